@@ -1,7 +1,8 @@
 """An index that a release wrote opens whole, and can be added to.
 
-released/format-1 was written by commit 50d12e2 from the sample's lines: a.txt in two batches, b.jsonl with
---field body, a file that was then removed, and `add_texts`. It was then scored, reviewed and tuned.
+released/format-1 was written by commit 50d12e2, and released/format-2 by commit 1ce8e04. Each holds the sample's lines:
+a.txt in two batches, b.jsonl with --field body, a file that was then removed, and `add_texts`. Each was then scored, and
+given review decisions and tuned thresholds. In format-2, the decision on 渔夫 was made and then cleared.
 """
 
 import shutil
@@ -38,7 +39,7 @@ def assert_holds(index, lines):
 
 def test_it_opens_whole(index):
     assert [batch[:2] for batch in index.info().batches] == [("2026-01", 834), ("2026-02", 1127), ("4", 459)]
-    assert index.sources()[:2] == ["/srv/texts/a.txt", "/srv/texts/b.jsonl"]
+    assert [name.rpartition("/")[2] for name in index.sources()[:2]] == ["a.txt", "b.jsonl"]
     assert "".join(index.batch_text("2026-01")) == "".join(LINES[:15])
     assert len(index.query("苔灯", examples=3).examples) == 3
     assert_holds(index, LINES)
