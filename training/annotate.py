@@ -49,7 +49,8 @@ def annotate(lines: list[str], fine: Any, coarse: Any) -> dict[str, list[Any]]:
 
 
 def main(ctb8: str, *paths: str) -> None:
-    fine, coarse = import_module("spacy_pkuseg").pkuseg(ctb8), load_lac()
+    # By default pkuseg adds its own dictionary, which holds most of the words that we test on.
+    fine, coarse = import_module("spacy_pkuseg").pkuseg(ctb8, user_dict=None), load_lac()
     for text, out in zip(paths[::2], paths[1::2], strict=True):
         columns: dict[str, Any] = annotate(Path(text).read_text("utf-8").splitlines(), fine, coarse)
         unfinished = Path(out).with_suffix(".part.npz")
