@@ -15,6 +15,7 @@ from training.sources import FICTION, NEWS, TECHNICAL, Genre
 
 from taoci.ranking import judging
 from taoci.ranking.network import Model, Network
+from taoci.ranking.ranker import shipped_ranker
 from training import labels, silver, verdicts
 
 WORDS = {
@@ -56,8 +57,8 @@ def test_a_model_is_fitted_saved_and_used(texts, tmp_path, monkeypatch):
     }
     monkeypatch.setattr(labels, "verdicts", lambda: judged)
     build_model(texts, {"问题", "系统"}, excerpts=[(4_000, 2)], forgotten=()).save(tmp_path / "model.npz")
-    monkeypatch.setattr(judging, "shipped_model", lambda: Model.load(tmp_path / "model.npz"))
-    found = judging.judge_part([(b"", silver.spelled(annotated("unseen").chars))], 5, 24, 0.5, lambda: None)
+    ranker = shipped_ranker()._replace(model=Model.load(tmp_path / "model.npz"))
+    found = judging.judge_part([(b"", silver.spelled(annotated("unseen").chars))], ranker, 5, 24, 0.5, lambda: None)
     listed = set(found.words.tolist())
     assert listed >= {"林望舒", "潮汐电站", "阿廖沙·彼得罗夫", "问题"}
     assert not listed & {"望舒", "汐电站", "的问题", "发现问题"}

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from taoci.lexicon.dictionary import general_dictionary
 from taoci.measuring.grams import Grams
 from taoci.ranking.cleaning import clean
 from taoci.ranking.evidence import Evidence, gather_evidence, share_within
 from taoci.ranking.features import Guesses, first_features, second_features
-from taoci.ranking.network import KIND, WHOLE, WORD, Model, logistic, shipped_model, softmax
+from taoci.ranking.network import KIND, WHOLE, WORD, Model, logistic, softmax
 from taoci.ranking.part import count_part
+from taoci.ranking.ranker import Ranker
 from taoci.ranking.visits import Search, Visits, visit_part, visit_text
 from taoci.runtime.arrays import F32, I64, Allocator, Array, Strings
 from taoci.runtime.slices import slices
@@ -36,11 +36,16 @@ class Verdicts(NamedTuple):
 
 
 def judge_part(
-    blocks: Sequence[tuple[bytes, str]], min_count: int, longest: int, least: float, checkpoint: Callable[[], None]
+    blocks: Sequence[tuple[bytes, str]],
+    ranker: Ranker,
+    min_count: int,
+    longest: int,
+    least: float,
+    checkpoint: Callable[[], None],
 ) -> Verdicts:
     """The strings of some (id, text) blocks that score `least` or more. It runs on one thread."""
-    part, model = count_part(clean([text for _, text in blocks]), min_count, longest), shipped_model()
-    evidence = gather_evidence(part.grams, part.uses, False, general_dictionary())
+    part, model = count_part(clean([text for _, text in blocks]), min_count, longest), ranker.model
+    evidence = gather_evidence(part.grams, part.uses, False, ranker.dictionary)
 
     def each(task: Callable[[slice], Any], parts: Iterable[slice]) -> Iterable[Any]:
         return ((checkpoint(), task(some))[1] for some in parts)  # type: ignore[func-returns-value]
@@ -62,10 +67,10 @@ def judge_part(
     )
 
 
-def judge_spread(grams: Grams, unexplained: Array, search: Search, work: Work) -> tuple[I64, Verdicts]:
+def judge_spread(grams: Grams, ranker: Ranker, unexplained: Array, search: Search, work: Work) -> tuple[I64, Verdicts]:
     """The rows that contend, of those that have `unexplained` occurrences, judged by visits all over the text."""
-    model = shipped_model()
-    evidence = gather_evidence(grams, grams.occurrences, True, general_dictionary(), work.array)
+    model = ranker.model
+    evidence = gather_evidence(grams, grams.occurrences, True, ranker.dictionary, work.array)
     guesses = guess(evidence, model, work.map, work.array)
     rows = np.concatenate(
         [

@@ -1,7 +1,6 @@
 """The model: two small neural networks with named inputs, and what training counted about characters."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import count, takewhile, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from taoci.errors import TaociError
-from taoci.ranking.settings import MODEL_FILE
 from taoci.runtime.arrays import F32, U8, U32, U64, Array
 from taoci.runtime.kernels import inlined, kernel
 from taoci.text.choices import KINDS
@@ -87,11 +85,6 @@ class Model(NamedTuple):
             return Network(tuple(arrays[f"{name}_inputs"].tolist()), [arrays[key] for key in keys])
 
         return cls(network("first"), network("second"), Knowledge(*(arrays[name] for name in Knowledge._fields)))
-
-
-@cache
-def shipped_model() -> Model:
-    return Model.load(MODEL_FILE)
 
 
 def logistic(logits: F32) -> F32:

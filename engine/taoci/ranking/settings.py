@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from xxhash import xxh3_64
-
+# Raise it whenever the same text would get other scores or kinds. tests/ranking/test_version.py fails until you do.
+RANKING_VERSION = 1
 DEFAULT_MIN_SCORE = 0.5
 MODEL_FILE = Path(__file__).with_name("model.npz")
 
@@ -38,10 +38,7 @@ def candidate_min_count(characters: int) -> int:
 
 @cache
 def version() -> str:
-    """A hash of all that a score depends on. Stored scores of another version are stale."""
+    """The shipped ranker's version, without loading it. Stored scores of another version are worked out again."""
     from taoci.lexicon.dictionary import fingerprint
 
-    package, digest = MODEL_FILE.parent.parent, xxh3_64(fingerprint().encode())
-    for path in (MODEL_FILE, package / "text/roles.py", *sorted(MODEL_FILE.parent.glob("*.py"))):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()
+    return f"{RANKING_VERSION}-{fingerprint()}"

@@ -50,15 +50,16 @@ def rank_sent_parts(site: Site, files: Sequence[FileRef], stints: Sequence[Stint
 def rank_parts(site: Site, packs: Packs, stints: Sequence[Stint], method: Method) -> list[RankedPart]:
     """Each part takes one thread, and as many run at once as the memory allows."""
     from taoci.ranking.judging import judge_part
+    from taoci.ranking.ranker import shipped_ranker
 
-    work = site.work
+    work, ranker = site.work, shipped_ranker()
     room = threading.Semaphore(max(1, work.memory * method.min_count // _PART_BYTES))
 
     def rank(stint: Stint) -> RankedPart:
         names = stint.lead + stint.own
         with room:
             text = [(name, blocks.decode(packs.body(name))) for name in names]
-            verdicts = judge_part(text, method.min_count, method.longest, method.least, work.checkpoint)
+            verdicts = judge_part(text, ranker, method.min_count, method.longest, method.least, work.checkpoint)
         rows = verdict_rows(verdicts, {name: number for number, name in enumerate(names, 1)})
         order = np.argsort(verdicts.words)
         pieces = (

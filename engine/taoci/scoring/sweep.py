@@ -9,6 +9,7 @@ from taoci.measuring.grams import Grams
 from taoci.measuring.passages import scan
 from taoci.measuring.trie import rows_of
 from taoci.ranking.judging import judge_spread
+from taoci.ranking.ranker import shipped_ranker
 from taoci.runtime.arrays import I64, Array
 from taoci.runtime.slices import slices
 from taoci.runtime.work import Work
@@ -40,7 +41,7 @@ def sweep(
 
     texts = snapshot.catalog.texts.values()
     judged, verdicts = judge_spread(
-        grams, rest, lambda search: scan(texts, snapshot.packs, search, work, "sweeping"), work
+        grams, shipped_ranker(), rest, lambda search: scan(texts, snapshot.packs, search, work, "sweeping"), work
     )
     wanted[judged[verdicts.score >= WORTH_KEEPING]] = True
     said = verdict_rows(verdicts, {name: number for number, name in enumerate(blocks, 1)})
