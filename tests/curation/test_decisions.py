@@ -134,9 +134,9 @@ def test_an_import_overrules_a_decision_only_when_told_to(tmp_path):
     second.accept("苔灯")
     second.reject("眠舱")
     assert first.export_file(file) == 3
-    assert second.import_file(file) == (1, 1, ["眠舱"])
+    assert second.import_file(file)[:3] == (1, 1, ["眠舱"])
     assert second.rejected() == {"眠舱", "的雾"}
-    assert second.import_file(file, replace=True) == (1, 2, [])
+    assert second.import_file(file, replace=True)[:3] == (1, 2, [])
     assert second.all() == first.all()
 
 
@@ -263,3 +263,32 @@ def test_a_gbk_file_of_the_index_s_own_words_imports(tmp_path):
     decisions = Decisions(tmp_path, counts=lambda asked: [int(word in own) for word in asked])
     decisions.import_file(tmp_path / "file")
     assert decisions.accepted() == set(own)
+
+
+def test_an_import_is_undone_as_one_step(tmp_path):
+    first, second = two_indexes(tmp_path)
+    first.accept("苔灯", "眠舱", "潮汐")
+    first.correct_kind(["眠舱", "雾屿"], "place")
+    first.export_file(tmp_path / "file")
+    second.accept("苔灯")
+    second.reject("眠舱")
+    second.correct_kind("雾屿", "person")
+    before = second.export_bytes()
+    kept = second.import_file(tmp_path / "file")
+    assert (kept.changed, kept.unchanged, kept.conflicts) == (2, 1, ["眠舱", "雾屿"])
+    replaced = second.import_file(tmp_path / "file", replace=True)
+    assert (second.all(), second.kinds()) == (first.all(), {"眠舱": "place", "雾屿": "place"})
+    assert (replaced.step.previous, replaced.step.previous_kinds) == ({"眠舱": "rejected"}, {"雾屿": "person"})
+    assert second.undo(replaced.step) == ["眠舱", "雾屿"]
+    assert second.undo(kept.step) == ["潮汐", "眠舱"]
+    assert second.export_bytes() == before
+
+
+def test_a_corrected_kind_is_no_decision_and_can_be_cleared(tmp_path):
+    decisions = Decisions(tmp_path)
+    decisions.correct_kind(["５Ｇ基站", "苔灯"], "place")
+    assert (decisions.all(), decisions.kinds(["5G基站", "雾屿"])) == ({}, {"5G基站": "place"})
+    decisions.correct_kind("5G基站", None)
+    assert decisions.kinds() == {"苔灯": "place"}
+    with pytest.raises(UsageError, match="person, place"):
+        decisions.correct_kind("苔灯", "lamp")

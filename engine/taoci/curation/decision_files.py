@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from taoci.curation.decisions import Counts, Verdict
+from taoci.curation.decisions import Counts, Decision
 from taoci.curation.literals import literal
 from taoci.errors import InputError, UsageError
 from taoci.export.tables import cell_text, delimited_header, delimited_rows
@@ -16,26 +16,33 @@ from taoci.reading import read_lines
 from taoci.text.characters import fold
 
 _COLUMNS = ["word", "decision"]
+_KIND = "corrected_kind"  # not "kind": a list with a column of decisions added has the model's kinds under that name
 _SEPARATOR = re.compile(r'(?i)([\t,;])[ "]*(?:decision|accepted|rejected)\b')
 _HEADER = re.compile(r"(?i)(?!.*(?:accepted|rejected))(?=.*\bword\b).*\bdecision\b")
 _CHINESE_OR_LATIN = re.compile("[\u3000-\u9fff\U00020000-\U0003ffff]|[a-z]{2}")
 _TITLE_LINES = 6
 _WORDS_CHECKED = 16
-_VERDICTS: dict[str, Verdict] = {"accepted": "accepted", "rejected": "rejected"}
+_DECISIONS: dict[str, Decision] = {"accepted": "accepted", "rejected": "rejected"}
 
 
-def as_table(decided: Mapping[str, Verdict]) -> bytes:
-    page = {"word": np.array(list(decided), str), "decision": np.array(list(decided.values()), str)}
-    return delimited_header(_COLUMNS, "\t") + delimited_rows(page, "\t")
+def as_table(decided: Mapping[str, Decision], kinds: Mapping[str, str]) -> bytes:
+    words = sorted({*decided, *kinds})
+    page = {"word": np.array(words, str), "decision": np.array([decided.get(word, "") for word in words], str)}
+    if kinds:
+        page[_KIND] = np.array([kinds.get(word, "") for word in words], str)
+    return delimited_header(list(page), "\t") + delimited_rows(page, "\t")
 
 
-def read_decisions(path: str | os.PathLike[str], doubts: list[str]) -> dict[str, Verdict]:
+def read_decisions(path: str | os.PathLike[str], doubts: list[str]) -> tuple[dict[str, Decision], dict[str, str]]:
     """`doubts` gets the reader's notices about the encoding."""
-    decided: dict[str, Verdict] = {}
-    for number, cell, said in _rows(list(read_lines(path, doubts)), path):
+    decided: dict[str, Decision] = {}
+    kinds: dict[str, str] = {}
+    for number, cell, said, kind in _rows(list(read_lines(path, doubts)), path):
+        if kind:
+            kinds[literal(cell_text(cell))] = kind.lower()
         if said == "":  # a row of a spreadsheet that is still undecided
             continue
-        if (verdict := _VERDICTS.get(fold(said or "").lower())) is None:
+        if (decision := _DECISIONS.get(fold(said or "").lower())) is None:
             raise InputError(
                 f"{path}, line {number}, holds no decision. Each line is a word, a tab, and accepted or rejected. "
                 "Nothing was imported."
@@ -44,9 +51,9 @@ def read_decisions(path: str | os.PathLike[str], doubts: list[str]) -> dict[str,
             word = literal(cell_text(cell))
         except UsageError as error:
             raise InputError(f"{path}, line {number}: {error} Nothing was imported.") from error
-        if decided.setdefault(word, verdict) != verdict:
+        if decided.setdefault(word, decision) != decision:
             raise InputError(f"{path}, line {number}: {word} is both accepted and rejected. Delete one line.")
-    return decided
+    return decided, kinds
 
 
 def check_not_misread(words: Iterable[str], doubts: list[str], counts: Counts | None, path: object) -> None:
@@ -65,12 +72,12 @@ def check_not_misread(words: Iterable[str], doubts: list[str], counts: Counts | 
         )
 
 
-def _rows(lines: list[str], path: object) -> Iterator[tuple[int, str, str | None]]:
+def _rows(lines: list[str], path: object) -> Iterator[tuple[int, str, str | None, str | None]]:
     """Each line's number, word and decision. A header may put those two columns anywhere."""
     # A tab comes first, since a word may hold the other two.
     found = [separator for line in lines[:_TITLE_LINES] for separator in _SEPARATOR.findall(line)]
     separator = "\t" if "\t" in found or not found else found[0]
-    columns = [0, 1]
+    columns = [0, 1, 1 << 30]
     first = next((number for number, line in enumerate(lines[:_TITLE_LINES]) if _SEPARATOR.search(line)), 0)
     start = first if lines and _HEADER.match(lines[first]) else 0  # a title may stand above a header
     for number, line in enumerate(lines[start:], start + 1):
@@ -80,7 +87,7 @@ def _rows(lines: list[str], path: object) -> Iterator[tuple[int, str, str | None
             raise InputError(f"{path}, line {number}: {error}. Nothing was imported.") from None
         names = [cell.lower() for cell in cells]
         if all(name in names for name in _COLUMNS):
-            columns = [names.index(name) for name in _COLUMNS]
+            columns = [names.index(name) for name in _COLUMNS] + [names.index(_KIND) if _KIND in names else 1 << 30]
         elif any(cells):
-            word, said = (cells[column] if column < len(cells) else None for column in columns)
-            yield number, word or "", said
+            word, said, kind = (cells[column] if column < len(cells) else None for column in columns)
+            yield number, word or "", said, kind

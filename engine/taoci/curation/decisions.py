@@ -1,4 +1,7 @@
-"""Which words a person has accepted or rejected. Decisions are kept by word, so they outlive any scores."""
+"""The words that a user has accepted or rejected, and the kinds that they have corrected.
+
+Both are stored by word, so they outlive any scores.
+"""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -8,59 +11,60 @@ from typing import Literal, NamedTuple
 from taoci.curation import records
 from taoci.curation.literals import literal
 from taoci.errors import InputError, TaociError, UsageError
+from taoci.text.choices import KINDS
 
 StrPath = str | os.PathLike[str]
-Verdict = Literal["accepted", "rejected"]
+Decision = Literal["accepted", "rejected"]
+Verdict = Decision  # its name in release 0.2.0's API
 Counts = Callable[[list[str]], list[int]]
 
-# A word's record is one of these signs, and then the version that set it. A cleared word keeps a record.
+# A record is a value, and then the version that set it. A cleared word keeps its record, so that undo can check it.
 _SIGNS: dict[str | None, bytes] = {"accepted": b"+", "rejected": b"-", None: b"0"}
-_VERDICTS: dict[bytes, Verdict] = {b"+": "accepted", b"-": "rejected"}
-
-
-class Imported(NamedTuple):
-    """What an import did. `conflicts` are words that the index has the opposite decision on."""
-
-    changed: int
-    unchanged: int
-    conflicts: list[str]
+_DECISIONS: dict[bytes, Decision] = {b"+": "accepted", b"-": "rejected"}
+_VERSION_BYTES = 8
+_KIND = b" kind "  # starts the key of a corrected kind; no word starts with a space
 
 
 class Change(NamedTuple):
     """One word's decision as it was, and the `Decisions.version` that changing it led to."""
 
     word: str
-    previous: Verdict | None
+    previous: Decision | None
     version: int
 
 
 class Step(NamedTuple):
-    """Words that were decided at once: the version that this led to, and what `Decisions.undo` would put back."""
+    """One change to many words: the version that it led to, and what `Decisions.undo` would put back."""
 
     version: int
-    previous: dict[str, Verdict | None]
-    previous_versions: dict[str, int]
+    previous: dict[str, Decision | None]
+    previous_kinds: dict[str, str | None]
+    previous_records: dict[bytes, bytes | None]
 
 
-def _get(stored: records.Records, word: str) -> tuple[Verdict | None, int]:
-    record = stored.get(word.encode()) or b""
-    return _VERDICTS.get(record[:1]), int.from_bytes(record[1:])
+class Imported(NamedTuple):
+    """What an import did. `Decisions.undo` takes its `step`."""
+
+    changed: int
+    unchanged: int
+    conflicts: list[str]  # words on which the index already has another decision or kind, and keeps it
+    absent: list[str]  # words of the file that the index's text lacks
+    step: Step
 
 
-def _put(stored: records.Records, word: str, verdict: Verdict | None, version: int) -> None:
-    stored.put(word.encode(), _SIGNS[verdict] + version.to_bytes(8))
+def _decision(record: bytes | None) -> Decision | None:
+    return _DECISIONS.get((record or b"")[:1])
 
 
-def _check(verdict: Verdict | None) -> None:
-    if verdict not in tuple(_SIGNS):
-        raise UsageError(f"A decision is 'accepted', 'rejected' or None, not {verdict!r}.")
+def _kind(record: bytes | None) -> str | None:
+    return (record or b"")[:-_VERSION_BYTES].decode() or None
 
 
 class Decisions:
     """The decisions of one index. Safe across threads and processes; a change is on disk when it returns.
 
-    A word is any literal of up to 64 characters. `notice` hears of a file that an export had to keep, and `counts`
-    tells whether imported words, in an encoding that had to be guessed, are the index's own.
+    A word is any literal of up to 64 characters. `notice` receives messages for the user. `counts` counts strings in
+    the index's text, so that an import can check its words.
     """
 
     def __init__(
@@ -75,24 +79,34 @@ class Decisions:
         """Grows with every change, by any process."""
         return records.read(self._path, lambda stored: stored.version, 0)
 
-    def all(self) -> dict[str, Verdict]:
+    def all(self) -> dict[str, Decision]:
         """Every decision, in word order."""
 
-        def decode(stored: records.Records) -> dict[str, Verdict]:
-            return {key.decode(): verdict for key, value in stored.items() if (verdict := _VERDICTS.get(value[:1]))}
+        def decode(stored: records.Records) -> dict[str, Decision]:
+            return {key.decode(): decision for key, record in stored.items() if (decision := _decision(record))}
 
         return records.read(self._path, decode, {})
 
-    def get(self, word: str) -> Verdict | None:
+    def get(self, word: str) -> Decision | None:
         """One word's decision, without reading the others."""
-        word = literal(word)
-        return records.read(self._path, lambda stored: _get(stored, word)[0], None)
+        key = literal(word).encode()
+        return records.read(self._path, lambda stored: _decision(stored.get(key)), None)
+
+    def kinds(self, words: Iterable[str] | None = None) -> dict[str, str]:
+        """The kinds that were corrected: all of them, or only those of `words`, which must be folded."""
+
+        def decode(stored: records.Records) -> dict[str, str]:
+            keys = (_KIND + word.encode() for word in words or ())
+            found = stored.items(_KIND) if words is None else ((key, stored.get(key)) for key in keys)
+            return {key.removeprefix(_KIND).decode(): kind for key, record in found if (kind := _kind(record))}
+
+        return records.read(self._path, decode, {})
 
     def accepted(self) -> set[str]:
-        return {word for word, verdict in self.all().items() if verdict == "accepted"}
+        return {word for word, decision in self.all().items() if decision == "accepted"}
 
     def rejected(self) -> set[str]:
-        return {word for word, verdict in self.all().items() if verdict == "rejected"}
+        return {word for word, decision in self.all().items() if decision == "rejected"}
 
     def accept(self, *words: str) -> None:
         self.decide_all(words, "accepted")
@@ -104,75 +118,102 @@ class Decisions:
         """Leave these words undecided."""
         self.decide_all(words, None)
 
-    def decide(self, word: str, verdict: Verdict | None) -> Change:
+    def decide(self, word: str, decision: Decision | None) -> Change:
         """Set one decision, or clear it with None. The result has the one before."""
-        step = self.decide_all([word], verdict)
+        step = self.decide_all([word], decision)
         return Change(*step.previous.popitem(), step.version)
 
-    def decide_all(self, words: Iterable[str], verdict: Verdict | None) -> Step:
+    def decide_all(self, words: str | Iterable[str], decision: Decision | None) -> Step:
         """`decide` for many words in one transaction, so for all or none. `undo` takes the result."""
-        _check(verdict)
-        distinct = dict.fromkeys(map(literal, [words] if isinstance(words, str) else words))
+        return self._store(dict.fromkeys(_literals(words), decision), {}).step
 
-        def change(stored: records.Records) -> Step:
-            step = Step(stored.version, {}, {})
-            for word in distinct:
-                step.previous[word], step.previous_versions[word] = _get(stored, word)
-                _put(stored, word, verdict, step.version)
-            return step
-
-        return records.write(self._path, change)
+    def correct_kind(self, words: str | Iterable[str], kind: str | None) -> Step:
+        """Set the kind that lists, exports and queries give these words. None goes back to the model's kind."""
+        return self._store({}, dict.fromkeys(_literals(words), kind)).step
 
     def undo(self, step: Step) -> list[str]:
-        """Take a step back in one transaction, but for words that were decided again since. Returns those undone."""
+        """Take a step back in one transaction, except for what has changed again since. Returns the words undone."""
+        version = step.version.to_bytes(_VERSION_BYTES)
 
         def take_back(stored: records.Records) -> list[str]:
-            undone = [word for word in step.previous if _get(stored, word)[1] == step.version]
-            for word in undone:
-                # With its old version too, so that the step before this one can be undone next.
-                _put(stored, word, step.previous[word], step.previous_versions[word])
-            return undone
+            keys = [key for key in step.previous_records if (stored.get(key) or b"").endswith(version)]
+            for key in keys:
+                # The old record has its old version, so the step before this one can be undone next.
+                stored.put(key, step.previous_records[key] or bytes(_VERSION_BYTES))
+            return list(dict.fromkeys(key.removeprefix(_KIND).decode() for key in keys))
 
         return records.write(self._path, take_back)
 
-    def adopt(self, decided: Mapping[str, Verdict], *, replace: bool = False) -> Imported:
-        """Add decisions, such as `all()` of another index. An opposite one here stays, unless `replace` is set."""
-        incoming = {literal(word): verdict for word, verdict in decided.items()}
-        for verdict in set(incoming.values()):
-            _check(verdict)
+    def adopt(
+        self, decided: Mapping[str, Decision], kinds: Mapping[str, str] | None = None, *, replace: bool = False
+    ) -> Imported:
+        """Add another index's `all()` and `kinds()`. Where this one differs it stays, unless `replace` is set."""
+        return self._store(
+            dict(zip(_literals(decided), decided.values(), strict=True)),
+            {literal(word): kind for word, kind in (kinds or {}).items()},
+            adopting=True,
+            replace=replace,
+        )
 
-        def merge(stored: records.Records) -> Imported:
-            changed, unchanged, conflicts = 0, 0, []
-            for word, verdict in incoming.items():
-                previous, _ = _get(stored, word)
-                if previous == verdict:
-                    unchanged += 1
-                elif previous is None or replace:
-                    _put(stored, word, verdict, stored.version)
-                    changed += 1
-                else:
+    def _store(
+        self,
+        decided: Mapping[str, Decision | None],
+        kinds: Mapping[str, str | None],
+        *,
+        adopting: bool = False,
+        replace: bool = True,
+    ) -> Imported:
+        """One transaction. With `adopting`, a value that is already there is not written again."""
+        for decision in (each for each in decided.values() if each not in tuple(_SIGNS)):
+            raise UsageError(f"A decision is 'accepted', 'rejected' or None, not {decision!r}.")
+        for kind in (each for each in kinds.values() if each not in (*KINDS, None)):
+            raise UsageError(f"A kind is one of {', '.join(KINDS)} or None, not {kind!r}.")
+
+        def change(stored: records.Records) -> Imported:
+            step, conflicts = Step(stored.version, {}, {}, {}), []
+
+            def put(word: str, key: bytes, value: bytes, read: Callable[[bytes | None], object]) -> bool:
+                old, new = stored.get(key), value + step.version.to_bytes(_VERSION_BYTES)
+                if adopting and read(old) == read(new):
+                    return False
+                if read(old) and not replace:
                     conflicts.append(word)
-            return Imported(changed, unchanged, conflicts)
+                    return False
+                step.previous_records[key] = old
+                stored.put(key, new)
+                return True
 
-        return records.write(self._path, merge) if incoming else Imported(0, 0, [])
+            for word, decision in decided.items():
+                if put(word, key := word.encode(), _SIGNS[decision], _decision):
+                    step.previous[word] = _decision(step.previous_records[key])
+            for word, kind in kinds.items():
+                if put(word, key := _KIND + word.encode(), (kind or "").encode(), _kind):
+                    step.previous_kinds[word] = _kind(step.previous_records[key])
+            changed = len(step.previous_records)
+            unchanged = len(decided) + len(kinds) - changed - len(conflicts)
+            return Imported(changed, unchanged, list(dict.fromkeys(conflicts)), [], step)
+
+        if not (decided or kinds):  # nothing is created, so this works in a read-only index too
+            return Imported(0, 0, [], [], Step(self.version, {}, {}, {}))
+        return records.write(self._path, change)
 
     def import_file(self, path: StrPath, *, replace: bool = False) -> Imported:
-        """`adopt` the decisions of an export: all of them, or none if a line is wrong."""
+        """`adopt` the decisions and kinds of an export: all of them, or none if a line is wrong."""
         from taoci.curation.decision_files import check_not_misread, read_decisions
 
         doubts: list[str] = []
-        decided = read_decisions(path, doubts)
+        decided, kinds = read_decisions(path, doubts)
         check_not_misread(decided, doubts, self._counts, path)
-        return self.adopt(decided, replace=replace)
+        return self.adopt(decided, kinds, replace=replace)
 
     def export_bytes(self) -> bytes:
-        """All decisions as UTF-8 TSV, with the columns `word` and `decision`."""
+        """All decisions as UTF-8 TSV, with the columns `word` and `decision`, and `corrected_kind` if there is any."""
         from taoci.curation.decision_files import as_table
 
-        return as_table(self.all())
+        return as_table(self.all(), self.kinds())
 
     def export_file(self, path: StrPath) -> int:
-        """Write `export_bytes` in one step, and return the number of decisions.
+        """Write `export_bytes` in one step, and return the number of words in it.
 
         A file that is not this index's own earlier export is kept beside the new one.
         """
@@ -180,17 +221,22 @@ class Decisions:
         from taoci.export.destination import check_destination
         from taoci.export.keeping import save
 
-        def outdates(old: Path) -> bool:
-            if not decided:
+        def is_superseded(old: Path) -> bool:
+            if not (decided or kinds):
                 raise TaociError(f"This index has no decisions, so {path} was kept. Did you mean to import it?")
             try:
-                words = read_decisions(old, [])
+                old_decided, old_kinds = read_decisions(old, [])
             except InputError:
                 return False
-            # An index that was made anew under the same name has never heard of some of them.
-            return records.read(self._path, lambda stored: all(stored.get(word.encode()) for word in words), False)
+            # An index that was deleted and made again under the same name has no record of some of these words.
+            keys = [*map(str.encode, old_decided), *(_KIND + word.encode() for word in old_kinds)]
+            return records.read(self._path, lambda stored: all(map(stored.get, keys)), False)
 
         check_destination(path, [self._path / records.FOLDER])
-        decided = self.all()
-        save(path, [as_table(decided)], f"decisions of {self._path.resolve()}", outdates, self._notice)
-        return len(decided)
+        decided, kinds = self.all(), self.kinds()
+        save(path, [as_table(decided, kinds)], f"decisions of {self._path.resolve()}", is_superseded, self._notice)
+        return len(decided.keys() | kinds)
+
+
+def _literals(words: str | Iterable[str]) -> Iterable[str]:
+    return map(literal, [words] if isinstance(words, str) else words)

@@ -55,16 +55,16 @@ class Records:
         stored = self._transaction.get(key)
         return None if stored is None else _verified(key, bytes(stored))
 
-    def items(self) -> Iterator[tuple[bytes, bytes]]:
-        for key, stored in self._transaction.cursor():
+    def items(self, prefix: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
+        """The records whose keys start with `prefix`, in order."""
+        cursor = self._transaction.cursor()
+        for key, stored in cursor if cursor.set_range(prefix) else ():
+            if not bytes(key).startswith(prefix):
+                break
             yield bytes(key), _verified(bytes(key), bytes(stored))
 
-    def put(self, key: bytes, value: bytes | None) -> None:
-        """Set a record; None deletes it."""
-        if value is None:
-            self._transaction.delete(key)
-        else:
-            self._transaction.put(key, _checksum(key, value) + value)
+    def put(self, key: bytes, value: bytes) -> None:
+        self._transaction.put(key, _checksum(key, value) + value)
 
 
 def read(index_path: Path, action: Callable[[Records], T], default: T) -> T:

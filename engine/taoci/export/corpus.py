@@ -21,6 +21,7 @@ class Corpus(NamedTuple):
     sample: Callable[[], str] = str  # some of the text, to try a dictionary on
     accepted: Callable[[], Collection[str]] = tuple  # the words that a person vouches for
     hides: Callable[[Strings], Bools] = partial(np.zeros_like, dtype=bool)  # the words that the list must not hold
+    corrected_kinds: Callable[[], Collection[str]] = tuple  # the words whose kind the user has corrected
 
 
 def sample_of(snapshot: Snapshot) -> str:

@@ -31,9 +31,9 @@ FORMATS = {
     "csv": Format(".csv", partial(delimited_rows, separator=","), figures=True, separator=","),
     "jsonl": Format(".jsonl", json_rows, figures=True),
     "plain": Format(".txt", segmenters.plain_lines),
-    "jieba": Format(".txt", segmenters.jieba_lines, alphabet=segmenters.JIEBA, entries=segmenters.jieba_entries),
+    "jieba": Format(".txt", segmenters.all_columns, alphabet=segmenters.JIEBA, entries=segmenters.jieba_entries),
     "ik": Format(".dic", segmenters.plain_lines, alphabet=segmenters.IK, entries=segmenters.ik_entries),
-    "hanlp": Format(".txt", segmenters.hanlp_lines, figures=True, alphabet=segmenters.NO_SPACES),
+    "hanlp": Format(".txt", segmenters.all_columns, figures=True, alphabet=segmenters.NO_SPACES, entries=segmenters.hanlp_entries),
     "pkuseg": Format(".txt", segmenters.plain_lines, alphabet=segmenters.NO_SPACES, entries=segmenters.pkuseg_entries),
     "rime": Format(
         ".dict.yaml", input_methods.rime_lines, alphabet=input_methods.RIME, entries=input_methods.rime_entries

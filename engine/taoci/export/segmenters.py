@@ -32,9 +32,10 @@ _HANLP_TAGS = {"nrfg": "nr", "nrt": "nrf", "df": "d", "vq": "v", "zg": "z", "g":
 _JAVA_INT_MAX = 2**31 - 1
 
 
-def _tags(kinds: Strings, own: Strings) -> Strings:
-    """jieba's `own` tag for a word that it knows, and otherwise that of the word's kind."""
-    return np.where(own != "", own, _replaced(kinds, _TAGS, np.full(len(kinds), "n", own.dtype)))
+def _tags(page: Page, own: Strings, job: Job) -> Strings:
+    """jieba's `own` tag for a word that it knows, unless the user corrected its kind. Otherwise the kind's tag."""
+    keeps_own = (own != "") & ~np.isin(page["word"], list(job.corpus.corrected_kinds()))
+    return np.where(keeps_own, own, _replaced(page["kind"], _TAGS, np.full(len(own), "n", "U2")))
 
 
 def _replaced(keys: Strings, table: dict[str, str], default: Strings) -> Strings:
@@ -76,21 +77,22 @@ def jieba_entries(pages: Iterable[Page], job: Job) -> Iterator[Page]:
         most = np.where(settled & (uses.balance(len(own), uses.gain > 0) == 0), own, most)
         frequency = uses.best_frequencies(least, most)
         balance = uses.balance(len(own), uses.needs < frequency[uses.entry])
-        entries = {"word": page["word"], "frequency": frequency, "tag": _tags(page["kind"], tags)}
+        entries = {"word": page["word"], "frequency": frequency, "tag": _tags(page, tags, job)}
         yield _without_harmful(entries, (balance < 0) & (own == 0), job)
 
 
-def jieba_lines(page: Page) -> bytes:
-    return spaced_lines(page["word"], page["frequency"], page["tag"])
+def all_columns(page: Page) -> bytes:
+    return spaced_lines(*page.values())
 
 
-def hanlp_lines(page: Page) -> bytes:
+def hanlp_entries(pages: Iterable[Page], job: Job) -> Iterator[Page]:
     from taoci.lexicon.frequencies import standing
 
-    tags = _tags(page["kind"], standing(page["word"]).tag)
-    # A number that overflows is a bad line, and HanLP abandons the file at a bad line.
-    frequencies = np.clip(page["count"].astype(np.int64), 1, _JAVA_INT_MAX)
-    return spaced_lines(page["word"], _replaced(tags, _HANLP_TAGS, tags.copy()), frequencies)
+    for page in pages:
+        tags = _tags(page, standing(page["word"]).tag, job)
+        # A number that overflows is a bad line, and HanLP abandons the file at a bad line.
+        frequencies = np.clip(page["count"].astype(np.int64), 1, _JAVA_INT_MAX)
+        yield {"word": page["word"], "tag": _replaced(tags, _HANLP_TAGS, tags.copy()), "frequency": frequencies}
 
 
 def plain_lines(page: Page) -> bytes:
