@@ -11,6 +11,7 @@ from taoci.api.wordlist import Word as Word
 from taoci.api.wordlist import WordList as WordList
 from taoci.api.wordlist import Words as Words
 from taoci.curation.decisions import Change as Change
+from taoci.curation.decisions import Decision as Decision
 from taoci.curation.decisions import Decisions as Decisions
 from taoci.curation.decisions import Imported as Imported
 from taoci.curation.decisions import Step as Step

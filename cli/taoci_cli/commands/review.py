@@ -73,7 +73,7 @@ def review(
 
 
 def _import(index: "taoci.Index", path: str, replace: bool) -> None:
-    changed, unchanged, conflicts = index.decisions.import_file(path, replace=replace)
+    changed, unchanged, conflicts, *_ = index.decisions.import_file(path, replace=replace)
     say(f"Imported {counted(changed, 'decision')}; the index had {unchanged:,} already.")
     if conflicts:
         named = ", ".join(conflicts[:_CONFLICTS_NAMED]) + ", …" * (len(conflicts) > _CONFLICTS_NAMED)

@@ -141,7 +141,8 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
     def import_decisions() -> Answer:
         with _upload(index) as file:
             try:
-                return index.decisions.import_file(file, replace=request.args.get("replace") == "true")._asdict()
+                imported = index.decisions.import_file(file, replace=request.args.get("replace") == "true")
+                return {name: value for name, value in imported._asdict().items() if name != "step"}
             except taoci.InputError as error:
                 if line := re.search(r", line (\d+)", str(error)):
                     raise Problem("badDecision", 400, str(error), name=file.name, line=line[1]) from error

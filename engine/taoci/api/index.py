@@ -239,7 +239,8 @@ class Index:
             update.keep_private(reader.path for reader in readers)
             for reader in readers:
                 absorb(update, reader.snapshot(), report)
-                imported = self.decisions.adopt(Decisions(reader.path).all())
+                theirs = Decisions(reader.path)
+                imported = self.decisions.adopt(theirs.all(), theirs.kinds())
                 report.decisions += imported.changed
                 if conflicts := imported.conflicts:
                     shown = ", ".join(conflicts[:5]) + (f" and {len(conflicts) - 5:,} more" * (len(conflicts) > 5))

@@ -34,12 +34,15 @@ def chooser(filters: Filters, index: Published) -> Chooser:
     decided = Decisions(index.path).all()
     accepted = {word for word, verdict in decided.items() if verdict == "accepted"}
     rejected = decided.keys() - accepted
+    kinds = Decisions(index.path).kinds()
     tuned = load_tuned(index.path) if filters.preset == "tuned" else None
 
     @cache
     def choose(characters: int) -> Selection:
         least, every = default_min_count(characters), candidate_min_count(characters)
-        return Selection(filters, least, candidate_min_count=every, accepted=accepted, rejected=rejected, tuned=tuned)
+        return Selection(
+            filters, least, candidate_min_count=every, accepted=accepted, rejected=rejected, kinds=kinds, tuned=tuned
+        )
 
     choose(index.snapshot().characters)  # A preset that is not there fails now, before any work.
     return choose
@@ -78,11 +81,13 @@ def sorted_pages(
 
 def look_up(snapshot: Snapshot, words: Sequence[str], edges: str, new_work: Callable[[], Work]) -> Page:
     """The row that a list gives each of these strings."""
-    least = default_min_count(snapshot.characters)
+    least, kinds = default_min_count(snapshot.characters), Decisions(snapshot.data.parent).kinds()
 
     def row(found: Figures) -> tuple[object, ...]:
         # A rarer word has a score only while a table with a lower minimum count happens to be stored.
-        verdict = (found.score, found.kind or "noun") if found.count >= least else (None, "noun")
+        verdict = (
+            (found.score, found.kind or "noun") if found.count >= least else (None, kinds.get(found.string, "noun"))
+        )
         return found.string, found.count, found.pmi, found.left_entropy, found.right_entropy, *verdict
 
     return page_of(list(map(row, query.figures(snapshot, words, edges, new_work))))

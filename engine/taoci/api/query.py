@@ -11,6 +11,7 @@ import numpy as np
 
 from taoci.counting.measures import SCALE, check_edges
 from taoci.counting.rows import Histogram
+from taoci.curation.decisions import Decisions
 from taoci.errors import UsageError
 from taoci.measuring.figures import Figures, Side, figures_from, figures_of
 from taoci.scoring.stored import current_tables, tables
@@ -138,6 +139,8 @@ def figures(snapshot: Snapshot, strings: Sequence[str], edges: str, new_work: Ca
         serving = (table for table in current_tables(snapshot) if its.count >= table.ranked_from)
         if len(word) > 1 and (table := next(serving, None)) is not None and (row := table.find(word)):
             its.score, its.kind = row.score, row.kind
+    for word, kind in Decisions(snapshot.data.parent).kinds(found).items():
+        found[word].kind = kind
     return [found[word] for word in words]
 
 
@@ -154,7 +157,6 @@ def examples(snapshot: Snapshot, string: str, limit: int, seconds: float) -> Exa
 
 
 def explanation(snapshot: Snapshot, found: Figures, new_work: Callable[[], "Work"]) -> "Explanation":
-    from taoci.curation.decisions import Decisions
     from taoci.listing.explain import explain
 
     def figures_of_longer(word: str) -> Figures | None:

@@ -177,7 +177,8 @@ class WordList(_Exportable[Row]):
         self._produce = produce
         self._index = index
         self._account = Account()
-        corpus = Corpus(characters, lambda: index.read(sample_of), Decisions(index.path).accepted, hides)
+        decisions = Decisions(index.path)
+        corpus = Corpus(characters, lambda: index.read(sample_of), decisions.accepted, hides, decisions.kinds)
         self._origin = _Origin(corpus, protected, notice)
         # `list(words)` asks for the length first. The pages that gave it serve the next reading, if nothing changes.
         self._held: tuple[object, list[Page]] | None = None
@@ -217,7 +218,9 @@ class WordList(_Exportable[Row]):
         rows = list(islice(self, key.start, key.stop, key.step))
         corpus, protected, notice = self._origin
         sample, accepted, paths = corpus.sample(), corpus.accepted(), list(protected())
-        origin = _Origin(corpus._replace(sample=lambda: sample, accepted=lambda: accepted), lambda: paths, notice)
+        corrected = corpus.corrected_kinds()
+        corpus = corpus._replace(sample=lambda: sample, accepted=lambda: accepted, corrected_kinds=lambda: corrected)
+        origin = _Origin(corpus, lambda: paths, notice)
         return Words(reversed(rows) if backwards else rows, self._row, origin)
 
     def pages(self, *, figures: bool = True) -> Generator[Page, None, None]:

@@ -33,7 +33,9 @@ FORMATS = {
     "plain": Format(".txt", segmenters.plain_lines),
     "jieba": Format(".txt", segmenters.all_columns, alphabet=segmenters.JIEBA, entries=segmenters.jieba_entries),
     "ik": Format(".dic", segmenters.plain_lines, alphabet=segmenters.IK, entries=segmenters.ik_entries),
-    "hanlp": Format(".txt", segmenters.all_columns, figures=True, alphabet=segmenters.NO_SPACES, entries=segmenters.hanlp_entries),
+    "hanlp": Format(
+        ".txt", segmenters.all_columns, figures=True, alphabet=segmenters.NO_SPACES, entries=segmenters.hanlp_entries
+    ),
     "pkuseg": Format(".txt", segmenters.plain_lines, alphabet=segmenters.NO_SPACES, entries=segmenters.pkuseg_entries),
     "rime": Format(
         ".dict.yaml", input_methods.rime_lines, alphabet=input_methods.RIME, entries=input_methods.rime_entries

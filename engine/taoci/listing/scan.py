@@ -24,7 +24,7 @@ def scan(pieces: Sequence[Piece], look_up: Callable[[Strings], Page], account: A
     def sift(columns: Columns) -> tuple[Page | None, Counter[str]]:
         removed: Counter[str] = Counter()
         rows = np.flatnonzero(selection.mask(columns, removed))
-        page = columns.page(rows, names) if len(rows) else None
+        page = columns.page(rows, names) | {"kind": selection.kinds(columns)[rows]} if len(rows) else None
         if page and len(selection.kept) and not selection.every:
             # An accepted word that is too rare to rank has no score, whether or not the table holds it.
             page["score"] = np.where(page["count"] < selection.least_scored, np.nan, page["score"])

@@ -13,7 +13,7 @@ from taoci.listing.columns import Columns
 from taoci.listing.filters import Filters
 from taoci.ranking.settings import DEFAULT_MIN_SCORE
 from taoci.runtime.arrays import Array, Bools, Strings
-from taoci.text.choices import LONGEST_TERM, LONGEST_WORD
+from taoci.text.choices import KINDS, LONGEST_TERM, LONGEST_WORD
 
 # Stored figures are rounded to this step, so that a PMI of exactly 7 is never 6.999999999999999.
 _STEP = 1 / SCALE
@@ -52,6 +52,7 @@ class Selection:
         candidate_min_count: int | None = None,
         accepted: Collection[str] = (),
         rejected: Collection[str] = (),
+        kinds: Mapping[str, str] | None = None,
         tuned: Thresholds | None = None,
     ) -> None:
         self.filters = filters
@@ -78,6 +79,8 @@ class Selection:
         # Words that belong in the list even when they are no candidates any more.
         self.kept = _sorted(() if self._is_classic and not filters.accepted else accepted)
         self._rejected = _sorted(rejected)
+        self._kinds = kinds or {}
+        self._corrected = _sorted(self._kinds)
         self._known = _sorted([word for word in filters.known_words if len(word) <= LONGEST_TERM or word in accepted])
 
     def _fill_from(self, preset: Thresholds | None) -> None:
@@ -105,6 +108,14 @@ class Selection:
             if not left:
                 break
         return listed
+
+    def kinds(self, columns: Columns) -> Strings:
+        """Each row's kind: the user's correction if there is one, and otherwise the model's."""
+        kinds, corrected = columns["kind"], columns.among(self._corrected)
+        if corrected.any():
+            kinds = kinds.astype(np.array(KINDS).dtype)  # a copy, wide enough for any kind
+            kinds[corrected] = [self._kinds[word] for word in columns["word"][corrected].tolist()]
+        return kinds
 
     def hides(self, words: Strings) -> Bools:
         """Which of any strings are rejected or known, and so must not enter a dictionary as parts of a term."""
@@ -139,7 +150,7 @@ class Selection:
         if self.filters.min_len:
             yield "min_len", columns["length"] >= self.filters.min_len
         if self.filters.kind:
-            yield "kind", np.isin(columns["kind"], self.filters.kind)
+            yield "kind", np.isin(self.kinds(columns), self.filters.kind)
         if self.filters.grain == "fine":
             yield "grain", columns["whole"] | accepted
         if not self.filters.all:
