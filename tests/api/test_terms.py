@@ -36,12 +36,11 @@ def test_compacting_with_max_len_caps_an_index_that_had_no_cap(lines):
         assert index.count(TERMS[0]) == 8
 
 
-def test_kind_makes_a_cast_list_and_a_word_is_still_six_fields(lines):
+def test_kind_makes_a_cast_list_and_is_a_field(lines):
     cast = taoci.discover(texts=lines, kind="person", sort="count")
     assert {"岑望舒", "邝小满", TERMS[0]} <= {word.word for word in cast}
     assert {word.kind for word in cast} == {"person"}
-    word, *figures = pickle.loads(pickle.dumps(cast[0]))
-    assert (word, len(figures), pickle.loads(pickle.dumps(cast[0])).kind) == (cast[0].word, 5, "person")
+    assert pickle.loads(pickle.dumps(cast[0]))._replace(count=1)._asdict()["kind"] == "person"
 
 
 def test_any_literal_can_be_accepted_or_known(lines):

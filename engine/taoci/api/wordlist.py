@@ -23,16 +23,21 @@ from taoci.runtime.arrays import Bools, Strings
 from taoci.store.published import Published
 
 
-class _Figures(NamedTuple):
+class Word(NamedTuple):
+    """A row of a list. `pmi` and `score` are None only for an accepted word that has none."""
+
     word: str
     count: int  # type: ignore[assignment]
     pmi: float | None
     left_entropy: float
     right_entropy: float
     score: float | None
+    kind: str = "noun"
 
 
-class _TrendFigures(NamedTuple):
+class TrendingWord(NamedTuple):
+    """A word's figures in the batch, its count in the other text, and how far it stands out."""
+
     word: str
     count: int  # type: ignore[assignment]
     pmi: float | None
@@ -41,17 +46,6 @@ class _TrendFigures(NamedTuple):
     score: float | None
     rest_count: int
     trend: float
-
-
-class Word(_Figures):
-    """A tuple of six, with a `kind` beside them. `pmi` and `score` are None only for an accepted word that has none."""
-
-    kind: str = "noun"
-
-
-class TrendingWord(_TrendFigures):
-    """A word's figures in the batch, its count in the other text, and how far it stands out."""
-
     kind: str = "noun"
 
 
@@ -111,7 +105,7 @@ class _Exportable(ABC, Generic[Row]):
     def _repr_html_(self) -> str:
         """The first rows as a table, for a notebook."""
         total, rows = len(self), list(islice(self, _ROWS_SHOWN))
-        names = _columns_of(self._row)
+        names = self._row._fields
 
         def cell(value: object) -> str:
             return html.escape("" if value is None else f"{value:z.4f}" if isinstance(value, float) else str(value))
@@ -122,10 +116,6 @@ class _Exportable(ABC, Generic[Row]):
         # Those classes stop Jupyter from taking $ in a word for the start of a formula.
         table = '<table class="tex2jax_ignore mathjax_ignore">'
         return f"{table}<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table><p>{count}</p>"
-
-
-def _columns_of(row: type[Row]) -> tuple[str, ...]:
-    return (*row._fields, "kind")
 
 
 class Words(list[Row], _Exportable[Row]):
@@ -155,7 +145,7 @@ class Words(list[Row], _Exportable[Row]):
         types = {"word": np.str_, "kind": np.str_, "count": np.int64, "rest_count": np.int64}
         yield {
             name: np.array(list(map(operator.attrgetter(name), self)), types.get(name, np.float64))
-            for name in _columns_of(self._row)
+            for name in self._row._fields
         }
 
 
@@ -187,10 +177,7 @@ class WordList(_Exportable[Row]):
         for page in self.pages():
             columns = (page[name] for name in self._row._fields)
             cells = (np.where(np.isnan(c), np.array(None), c) if c.dtype.kind == "f" else c for c in columns)
-            rows = starmap(self._row, zip(*(column.tolist() for column in cells), strict=True))
-            for row, kind in zip(rows, page["kind"].tolist(), strict=True):
-                row.kind = kind
-                yield row
+            yield from starmap(self._row, zip(*(column.tolist() for column in cells), strict=True))
 
     def __len__(self) -> int:
         """The number of words, after `top`. It costs a reading."""
