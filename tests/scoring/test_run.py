@@ -38,7 +38,7 @@ def many_parts(monkeypatch):
         sizes, "SIZES", small._replace(shard_rows=3000, block_rows=64, part_rows=9000, ranked_units=3500)
     )
     monkeypatch.setattr(settings, "_SMALL", 0)
-    monkeypatch.setattr("taoci.scoring.ledger._FAN_IN", 3)
+    monkeypatch.setattr("taoci.scoring.sums._FAN_IN", 3)
 
 
 @pytest.fixture
@@ -146,7 +146,7 @@ def test_the_list_depends_on_neither_jobs_nor_memory_nor_a_kill(index, ranked, t
 
 def test_a_run_that_is_killed_after_ranking_ranks_nothing_again(index, ranked, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(TypeError):
-        patch.setattr("taoci.scoring.ledger.add_up", None)
+        patch.setattr("taoci.scoring.sums.add_up", None)
         taoci.Index(index.path, jobs=4).score()
     del ranked[:]
     index.score()
@@ -173,7 +173,7 @@ def test_a_thinly_spread_word_is_found(index):
     assert found.examples
 
 
-def test_damaged_verdicts_are_made_again(index):
+def test_damaged_judgements_are_made_again(index):
     before = list(index.words())
     snapshot = index._published.snapshot()
     index.close()
@@ -192,7 +192,7 @@ def test_a_lower_minimum_count_leaves_the_default_scores_alone(index, ranked):
     assert (list(index.words()), ranked) == (before, [])
 
 
-def test_a_busy_index_reuses_its_verdicts_in_scratch_space(index, ranked):
+def test_a_busy_index_reuses_its_judgements_in_scratch_space(index, ranked):
     index.score()
     index.add_texts([chapter(12)])
     del ranked[:]

@@ -20,7 +20,7 @@ from taoci.listing.filters import TREND_SORTS, FilterOptions, Filters, StrPath, 
 from taoci.report import Removed, Report
 from taoci.runtime.budget import Budget
 from taoci.runtime.progress import Listener, Notice
-from taoci.scoring.stored import Need
+from taoci.scoring.need import Need
 from taoci.store.batches import BatchChoice, BatchName, batch_choices, batch_name
 from taoci.store.manifest import DATA, is_index, read_manifest
 from taoci.store.published import Published

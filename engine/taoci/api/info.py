@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from taoci.ranking.settings import candidate_min_count, default_min_count, spread_min_count
-from taoci.scoring.stored import Need, current_tables, stored_scores
+from taoci.scoring.need import Need, stored_scores
+from taoci.scoring.stored import tables
 from taoci.store.manifest import MANIFEST
 from taoci.store.snapshot import Snapshot
 
@@ -39,7 +40,7 @@ def bytes_on_disk(snapshot: Snapshot) -> int:
 
 def describe(snapshot: Snapshot) -> Info:
     manifest = snapshot.manifest
-    snapshot.segments, snapshot.packs, current_tables(snapshot)
+    snapshot.segments, snapshot.packs, tables(snapshot)
     last = stored_scores(manifest, Need(figures=False), allow_stale=True)
     units = sum(text.units for text in snapshot.catalog.texts.values())
     return Info(

@@ -1,4 +1,4 @@
-"""From an index to the sorted pages of a list."""
+"""The one path from a request to its rows: filters → `Selection` → the table that it needs → sorted pages."""
 
 import math
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -14,25 +14,23 @@ from taoci.listing.filters import Filters
 from taoci.listing.order import in_order
 from taoci.listing.scan import page_of, scan
 from taoci.listing.selection import Selection
-from taoci.measuring.figures import Figures
 from taoci.ranking.settings import candidate_min_count, default_min_count
 from taoci.runtime.arrays import Strings
 from taoci.runtime.work import Work
 from taoci.scoring.access import scores
-from taoci.scoring.stored import Need
 from taoci.store.published import Published
 from taoci.store.snapshot import Snapshot
 
 Chooser = Callable[[int], Selection]
 
-_LOOKED_UP = 300  # so few rows are measured one by one, which is quicker than a walk
+_LOOKED_UP = 300  # up to this many rows are measured one by one, which is quicker than walking the index
 _FIGURES = ("count", "pmi", "left_entropy", "right_entropy")
 
 
 def chooser(filters: Filters, index: Published) -> Chooser:
-    """Settles `filters` for a text of any size, with the decisions and tuned thresholds of `index`."""
+    """A function from a text's size to the `Selection` for `filters`, with the index's decisions and thresholds."""
     decided = Decisions(index.path).all()
-    accepted = {word for word, verdict in decided.items() if verdict == "accepted"}
+    accepted = {word for word, decision in decided.items() if decision == "accepted"}
     rejected = decided.keys() - accepted
     kinds = Decisions(index.path).kinds()
     tuned = load_tuned(index.path) if filters.preset == "tuned" else None
@@ -57,13 +55,10 @@ def sorted_pages(
     allow_stale: bool = False,
     refine: Callable[[Iterable[Page], Work], Iterator[Page]] = lambda pages, _: iter(pages),
 ) -> Generator[Page, None, None]:
-    """`refine` may drop rows and add columns before the sort."""
+    """The listed rows in order. It scores first if need be. `refine` may drop rows and add columns before the sort."""
     selection = choose(characters := index.snapshot().characters)
     filters, sort = selection.filters, selection.filters.sort or "score"
-    choosing_needs_figures = not selection.is_default_list or sort != "score" or filters.min_count is not None
-    shows_few = (filters.top or math.inf) <= _LOOKED_UP
-    figures = choosing_needs_figures or (account.figures and not shows_few)
-    need = Need(None if filters.accepted else selection.min_count, figures, selection.every)
+    need = selection.need(shows_figures=account.figures and (filters.top or math.inf) > _LOOKED_UP)
 
     def look_up_now(words: Strings) -> Page:
         return index.read(lambda snapshot: look_up(snapshot, words.tolist(), selection.edges, new_work))
@@ -76,18 +71,13 @@ def sorted_pages(
         for page in in_order(refine(pages, work), sort, filters.top, work):
             if account.figures and table is not None and not table.measured:
                 page |= {name: column for name, column in look_up_now(page["word"]).items() if name in _FIGURES}
-            yield {name: page[name] for name in sorted(page, key="kind".__eq__)}  # `kind` came last to the tables
+            yield {name: page[name] for name in sorted(page, key="kind".__eq__)}  # `kind` is the last column
 
 
 def look_up(snapshot: Snapshot, words: Sequence[str], edges: str, new_work: Callable[[], Work]) -> Page:
     """The row that a list gives each of these strings."""
-    least, kinds = default_min_count(snapshot.characters), Decisions(snapshot.data.parent).kinds()
-
-    def row(found: Figures) -> tuple[object, ...]:
-        # A rarer word has a score only while a table with a lower minimum count happens to be stored.
-        verdict = (
-            (found.score, found.kind or "noun") if found.count >= least else (None, kinds.get(found.string, "noun"))
-        )
-        return found.string, found.count, found.pmi, found.left_entropy, found.right_entropy, *verdict
-
-    return page_of(list(map(row, query.figures(snapshot, words, edges, new_work))))
+    # A rarer word has a score only while a table with a lower minimum count happens to be stored. That is left out.
+    found = query.figures(snapshot, words, edges, new_work, default_min_count(snapshot.characters))
+    return page_of(
+        [(f.string, f.count, f.pmi, f.left_entropy, f.right_entropy, f.score, f.kind or "noun") for f in found]
+    )

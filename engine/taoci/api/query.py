@@ -1,4 +1,4 @@
-"""Answers about single strings, each from one snapshot."""
+"""`query`: the count, figures, examples and explanation of any string, each from one snapshot of the index."""
 
 import math
 import re
@@ -14,8 +14,7 @@ from taoci.counting.rows import Histogram
 from taoci.curation.decisions import Decisions
 from taoci.errors import UsageError
 from taoci.measuring.figures import Figures, Side, figures_from, figures_of
-from taoci.scoring.stored import current_tables, tables
-from taoci.scoring.table import Row
+from taoci.scoring.stored import judged_row, measured_row, tables
 from taoci.store.examples import Example, Examples, find_examples
 from taoci.store.segments import Unpacked
 from taoci.store.snapshot import Snapshot
@@ -53,7 +52,7 @@ def _is_counted(snapshot: Snapshot, word: str) -> bool:
 
 
 def _literal(string: str) -> str:
-    """The string as it is sought."""
+    """The string in the folded form in which the text is stored. Raises UsageError if it cannot be sought."""
     if not isinstance(string, str):
         several = isinstance(string, Iterable)
         remedy = "Give one at a time, or use counts" if several else "In a data frame, drop the missing values first"
@@ -76,10 +75,6 @@ def _is_absent(snapshot: Snapshot, word: str) -> bool:
     return not all(snapshot.count(window, {}) for window in windows)
 
 
-def _measured_row(snapshot: Snapshot, word: str) -> Row | None:
-    return next(filter(None, (table.find(word) for table in current_tables(snapshot) if table.measured)), None)
-
-
 def counts(snapshot: Snapshot, strings: Sequence[str], new_work: Callable[[], "Work"]) -> list[int]:
     """The strings that neither the stored rows nor the scores can count cost one scan of the text, together."""
     found = {}
@@ -90,7 +85,7 @@ def counts(snapshot: Snapshot, strings: Sequence[str], new_work: Callable[[], "W
             found[word] = snapshot.count(word, unpacked)
             if len(unpacked) > 64 + 8 * len(snapshot.segments):
                 unpacked.clear()
-        elif row := _measured_row(snapshot, word):
+        elif row := measured_row(snapshot, word):
             found[word] = row.value("count")
         elif sought or not _is_absent(snapshot, word):
             sought.append(word)
@@ -102,8 +97,10 @@ def counts(snapshot: Snapshot, strings: Sequence[str], new_work: Callable[[], "W
     return [found.get(fold(string), 0) for string in strings]
 
 
-def figures(snapshot: Snapshot, strings: Sequence[str], edges: str, new_work: Callable[[], "Work"]) -> list[Figures]:
-    """As for `counts`, there is at most one scan."""
+def figures(
+    snapshot: Snapshot, strings: Sequence[str], edges: str, new_work: Callable[[], "Work"], ranked_from: int = 0
+) -> list[Figures]:
+    """As for `counts`, there is at most one scan. Scores come only from a table that ranks from `ranked_from` up."""
     check_edges(edges)
     words = list(map(_literal, strings))
     found = {}
@@ -118,7 +115,7 @@ def figures(snapshot: Snapshot, strings: Sequence[str], edges: str, new_work: Ca
             raise UsageError(f"{word[:40]!r} is empty, or spans lines. Give some characters of one line.")
         if _is_counted(snapshot, word):
             found[word] = figures_of(snapshot, word, edges)
-        elif row := _measured_row(snapshot, word):
+        elif row := measured_row(snapshot, word):
             found[word] = from_histograms(word, row.neighbours(), row.value("pmi") / SCALE, row.value("split"))
         elif sought or not _is_absent(snapshot, word):
             sought.append(word)
@@ -136,8 +133,7 @@ def figures(snapshot: Snapshot, strings: Sequence[str], edges: str, new_work: Ca
                 word, literals.histograms(at), float(literals.pmi[at]), int(literals.split[at])
             )
     for word, its in found.items():
-        serving = (table for table in current_tables(snapshot) if its.count >= table.ranked_from)
-        if len(word) > 1 and (table := next(serving, None)) is not None and (row := table.find(word)):
+        if row := judged_row(snapshot, word, its.count, ranked_from):
             its.score, its.kind = row.score, row.kind
     for word, kind in Decisions(snapshot.data.parent).kinds(found).items():
         found[word].kind = kind
@@ -148,11 +144,11 @@ def examples(snapshot: Snapshot, string: str, limit: int, seconds: float) -> Exa
     word = _literal(string)
     if _is_counted(snapshot, word):
         unseen: float = snapshot.count(word, {})
-    elif row := _measured_row(snapshot, word):
+    elif row := measured_row(snapshot, word):
         unseen = row.value("count")
     else:
         unseen = math.inf if _can_occur(word) and not _is_absent(snapshot, word) else 0
-    likely = next(filter(None, (table.example_block(word) for table in tables(snapshot))), None)
+    likely = next(filter(None, (table.example_block(word) for table in tables(snapshot, allow_stale=True))), None)
     return find_examples(snapshot, word, unseen, likely, limit, seconds)
 
 
@@ -160,7 +156,7 @@ def explanation(snapshot: Snapshot, found: Figures, new_work: Callable[[], "Work
     from taoci.listing.explain import explain
 
     def figures_of_longer(word: str) -> Figures | None:
-        is_quick = _is_counted(snapshot, word) or _measured_row(snapshot, word)
+        is_quick = _is_counted(snapshot, word) or measured_row(snapshot, word)
         return figures(snapshot, [word], "distinct", new_work)[0] if is_quick else None
 
     can_be_decided = (
@@ -170,6 +166,6 @@ def explanation(snapshot: Snapshot, found: Figures, new_work: Callable[[], "Work
         found,
         figures_of_longer,
         snapshot.manifest,
-        is_scored=any(table.ranked_from == table.default_min_count for table in current_tables(snapshot)),
+        is_scored=any(table.ranked_from == table.default_min_count for table in tables(snapshot)),
         decision=Decisions(snapshot.data.parent).get(found.string) if can_be_decided else None,
     )

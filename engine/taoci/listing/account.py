@@ -1,4 +1,4 @@
-"""The account of one listing: how many candidates passed, and what removed the others."""
+"""A tally of one reading of a list: how many candidates passed, and how many each filter removed."""
 
 from collections import Counter
 
@@ -12,7 +12,7 @@ class Account:
         self.listed = 0  # before `top`
         self.removed: Counter[str] = Counter()
         self.complete = False
-        self.figures = True  # a reader that shows no count, PMI or entropy clears this, which can spare a walk
+        self.figures = True  # False if no count, PMI or entropy is shown, so that the index need not be walked
 
     def why_empty(self) -> str:
         """A line for each filter that removed candidates, with the option to lower."""

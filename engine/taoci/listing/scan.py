@@ -1,4 +1,4 @@
-"""One pass over a table of scores that keeps the listed rows, and accounts for the others."""
+"""One pass over a table of scores that keeps the listed rows, and counts what each filter removes."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -18,16 +18,13 @@ if TYPE_CHECKING:
 def scan(pieces: Sequence[Piece], look_up: Callable[[Strings], Page], account: Account, work: "Work") -> Iterator[Page]:
     """The listed rows, in word order. `look_up` gives the figures of accepted words that the table lacks."""
     selection = account.selection
-    is_sorted_by_figures = selection.filters.sort not in (None, "score", "count")
+    is_sorted_by_figures = selection.filters.sort in ("pmi", "entropy", "trend")
     names = NAMES if account.figures or is_sorted_by_figures else ("word", "count", "score", "kind")
 
     def sift(columns: Columns) -> tuple[Page | None, Counter[str]]:
         removed: Counter[str] = Counter()
         rows = np.flatnonzero(selection.mask(columns, removed))
         page = columns.page(rows, names) | {"kind": selection.kinds(columns)[rows]} if len(rows) else None
-        if page and len(selection.kept) and not selection.every:
-            # An accepted word that is too rare to rank has no score, whether or not the table holds it.
-            page["score"] = np.where(page["count"] < selection.least_scored, np.nan, page["score"])
         return page, removed
 
     def sift_piece(piece: Piece) -> tuple[Page | None, Counter[str], Strings]:

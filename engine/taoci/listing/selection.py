@@ -13,6 +13,7 @@ from taoci.listing.columns import Columns
 from taoci.listing.filters import Filters
 from taoci.ranking.settings import DEFAULT_MIN_SCORE
 from taoci.runtime.arrays import Array, Bools, Strings
+from taoci.scoring.need import Need
 from taoci.text.choices import KINDS, LONGEST_TERM, LONGEST_WORD
 
 # Stored figures are rounded to this step, so that a PMI of exactly 7 is never 6.999999999999999.
@@ -39,7 +40,7 @@ _PRESETS = {"common": _strictly_above(200, 10, 1.5), "rare": _strictly_above(30,
 
 
 class Selection:
-    """Filters, settled against one index's default minimum count, decisions and tuned thresholds.
+    """Filters, with their gaps filled from one index's default minimum count, decisions and tuned thresholds.
 
     A threshold of None does not apply. `candidate_min_count` is the default where the list needs every candidate.
     """
@@ -73,8 +74,8 @@ class Selection:
         self.every = not (filters.accepted or self.min_score)
         usual = 0 if filters.accepted else (self.every and candidate_min_count) or default_min_count
         self.min_count = filters.min_count or self.min_count or usual
-        self.least_scored = min(self.min_count or default_min_count, default_min_count)
-        # Unless it is classic, it holds the default list too, whose words may be rarer than the others, and longer.
+        # A list of every candidate also holds the default list's words, which may be too rare or too long to be
+        # candidates. A list chosen by PMI or entropy (a "classic" one) does not.
         self._ranked_from = filters.min_count or default_min_count if self.every and not self._is_classic else None
         # Words that belong in the list even when they are no candidates any more.
         self.kept = _sorted(() if self._is_classic and not filters.accepted else accepted)
@@ -90,6 +91,14 @@ class Selection:
         self.min_pmi = self.min_pmi or tuple(preset.min_pmi)
         self.min_entropy = preset.min_entropy if self.min_entropy is None else self.min_entropy
         self.edges = self.filters.edges or preset.edges
+
+    def need(self, shows_figures: bool) -> Need:
+        """The score table that this list is drawn from. It can do without exact figures if none is shown or used."""
+        filters = self.filters
+        uses_figures = (
+            not self.is_default_list or filters.min_count or filters.sort in ("count", "pmi", "entropy", "trend")
+        )
+        return Need(None if filters.accepted else self.min_count, bool(shows_figures or uses_figures), self.every)
 
     def mask(
         self, columns: Columns, removed: Counter[str] | None = None, *, marks: Mapping[str, Bools] | None = None

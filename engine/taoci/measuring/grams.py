@@ -11,7 +11,7 @@ LEFT, RIGHT = range(2)
 
 
 class Grams(NamedTuple):
-    """A string follows its prefix, and every part of a string is in the table too. Large tables are mapped."""
+    """A string follows its prefix, and every substring of a string is in the table too. Large tables are mapped."""
 
     characters: int  # N, the word characters in the text
     last: U32  # each string's last character

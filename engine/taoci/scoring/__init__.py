@@ -1,1 +1,1 @@
-"""The scoring pass, which measures and ranks an index, and the tables that it stores."""
+"""The scoring pass, which ranks an index's text and measures its words, and the score tables that it stores."""

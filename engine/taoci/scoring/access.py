@@ -1,4 +1,4 @@
-"""Getting a score table: a stored one if it serves, and else a new one."""
+"""The one way to get a score table: a stored one if it meets the caller's need, and else a new one."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from taoci.errors import BusyError, ReadOnlyError
 from taoci.runtime.work import Work
-from taoci.scoring.stored import Need, open_table, stored_scores
+from taoci.scoring.need import Need, stored_scores
 from taoci.scoring.table import ScoreTable
 from taoci.store.published import Published
 from taoci.store.snapshot import Snapshot
@@ -14,14 +14,16 @@ from taoci.store.writer import storage_errors
 
 
 def score_in_place(folder: Path, need: Need, work: Work, full: bool = False, cluster: str | None = None) -> ScoreTable:
-    from taoci.scoring.run import Scoring
+    from taoci.ranking.ranker import shipped_ranker
+    from taoci.scoring.run import ScoringRun
+    from taoci.scoring.saving import Saver
     from taoci.updating.update import updating
 
     with updating(folder, work, cluster) as update:
         snapshot = Snapshot(folder, update.writer.manifest)
         snapshot.catalog = update.catalog
-        scores = Scoring(snapshot, need, work, update, cluster is not None).run(full)
-        return open_table(snapshot.data, scores, snapshot.manifest)
+        runner = update.runner if cluster else None
+        return ScoringRun(snapshot, need, shipped_ranker(), work, Saver(work, update), runner).table(full)
 
 
 @contextmanager
@@ -30,17 +32,16 @@ def scores(index: Published, new_work: Callable[[], Work], need: Need, allow_sta
 
     def stored(snapshot: Snapshot) -> ScoreTable | None:
         found = stored_scores(snapshot.manifest, need, allow_stale)
-        return open_table(snapshot.data, found, snapshot.manifest) if found else None
+        return ScoreTable(snapshot.data, found, snapshot.manifest, need) if found else None
 
     def in_scratch(snapshot: Snapshot, work: Work) -> ScoreTable:
-        from taoci.scoring.run import Scoring
+        from taoci.ranking.ranker import shipped_ranker
+        from taoci.scoring.run import ScoringRun
+        from taoci.scoring.saving import Saver
 
-        scoring = Scoring(snapshot, need, work, None)
-        with storage_errors(scoring.folder):
-            made = scoring.run()
-        return open_table(
-            snapshot.data if made in snapshot.manifest.scores else scoring.folder, made, snapshot.manifest
-        )
+        saver = Saver(work, None)
+        with storage_errors(saver.folder):
+            return ScoringRun(snapshot, need, shipped_ranker(), work, saver).table()
 
     with ExitStack() as stack:
         table = index.read(stored)

@@ -1,4 +1,7 @@
-"""Giving a ledger's strings their exact figures: from the walk if the index counts them, and else from the text."""
+"""Adding exact counts, PMI and entropies to a table of summed judgements.
+
+They come from the walk over the stored counts. Terms that the index does not count need one scan of the text.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,18 +15,18 @@ from taoci.measuring.literals import are_counted, counted_affixes, measure_liter
 from taoci.measuring.trie import rows_of
 from taoci.runtime.arrays import I64, U64, Array, Strings
 from taoci.runtime.work import Work
-from taoci.scoring.ledger import SUMS
+from taoci.scoring.sums import SUMS
 from taoci.scoring.table import CHAR_BITS
 from taoci.store.sealed import FileRef
 from taoci.store.snapshot import Snapshot
 from taoci.store.word_tables import Packed, WordTable, pack, write_table
 
 
-def wanted_by(ledger: WordTable, max_len: int) -> U64:
-    """What the walk has to measure, however rare."""
+def wanted_by(table: WordTable, max_len: int) -> U64:
+    """The strings that the walk must measure for this table's sake, however rare they are."""
 
     def strings() -> Iterator[Strings]:
-        for piece in ledger.pieces:
+        for piece in table.pieces:
             words = piece.words()
             counted = are_counted(words, max_len)
             yield words[counted].astype(f"U{max_len}")
@@ -32,9 +35,9 @@ def wanted_by(ledger: WordTable, max_len: int) -> U64:
     return wanted_set(strings())
 
 
-def with_figures(snapshot: Snapshot, ledger: WordTable, grams: Grams, folder: Path, work: Work) -> FileRef:
+def with_figures(snapshot: Snapshot, table: WordTable, grams: Grams, folder: Path, work: Work) -> FileRef:
     max_len = snapshot.manifest.max_len
-    terms = [words[~are_counted(words, max_len)] for words in (piece.words() for piece in ledger.pieces)]
+    terms = [words[~are_counted(words, max_len)] for words in (piece.words() for piece in table.pieces)]
     bounds = np.cumsum([0, *map(len, terms)])
 
     def counts_of(words: Strings) -> I64:
@@ -43,7 +46,7 @@ def with_figures(snapshot: Snapshot, ledger: WordTable, grams: Grams, folder: Pa
     literals = measure_literals(snapshot, np.concatenate([np.zeros(0, "U1"), *terms]), counts_of, work)
 
     def measure(number: int) -> list[Packed]:
-        piece = ledger.pieces[number]
+        piece = table.pieces[number]
         words = piece.words()
         rows, is_term = rows_of(grams, words), ~are_counted(words, max_len)
         some = literals.take(slice(bounds[number], bounds[number + 1]))
@@ -60,15 +63,15 @@ def with_figures(snapshot: Snapshot, ledger: WordTable, grams: Grams, folder: Pa
             columns[f"{name}_entropy"] = either(grams.entropy[:, side], some.entropy[:, side], SCALE)
             columns[f"{name}_edges"] = either(grams.edges[:, side], some.edges[:, side])
             columns[f"{name}s"] = either(None, some.sizes[:, side])
-        present = (columns["count"] > 0) | (columns["uses"] > 0)  # a thin word may have left with its text
+        present = (columns["count"] > 0) | (columns["uses"] > 0)  # a word of the sweep may have been removed
         kept = {name: column[present] for name, column in {"word": words, **columns}.items()}
         return pack(kept | {"neighbours": some.times << CHAR_BITS | some.neighbours})
 
-    return write_table(folder, work.map(measure, range(len(ledger.pieces))), ledger.blocks)
+    return write_table(folder, work.map(measure, range(len(table.pieces))), table.blocks)
 
 
 def _at(column: Array, rows: I64) -> Array:
-    """0 for the row -1."""
+    """The values of a column at these rows, with 0 for the row -1, which means "not found"."""
     values = np.zeros(len(rows), column.dtype)
     values[rows >= 0] = column[rows[rows >= 0]]
     return values

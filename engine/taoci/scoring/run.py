@@ -1,182 +1,137 @@
-"""The scoring pass: rank what has changed, add up the verdicts, sweep if that is due, and measure if need be."""
+"""One scoring run: rank the parts that have changed, add up their judgements, and sweep and measure if need be."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-
+from taoci.measuring import walk
 from taoci.measuring.grams import Grams
 from taoci.ranking import settings
+from taoci.ranking.ranker import Ranker
 from taoci.runtime.slices import slices
 from taoci.runtime.work import Work
-from taoci.scoring import ledger
-from taoci.scoring.parts import Method, rank_parts, rank_sent_parts, stint_of
-from taoci.scoring.plan import Stint, plan_parts
-from taoci.scoring.stored import Need, is_current, is_default
+from taoci.scoring import sums
+from taoci.scoring.division import PartText, divide_into_parts
+from taoci.scoring.earlier import Parts, open_earlier
+from taoci.scoring.exact import wanted_by, with_figures
+from taoci.scoring.need import Need, is_current
+from taoci.scoring.parts import Method, rank_on_worker, rank_parts, text_of
+from taoci.scoring.saving import Saver
+from taoci.scoring.sweep import other_candidates, sweep
+from taoci.scoring.table import ScoreTable
 from taoci.store.manifest import RankedPart, StoredScores
 from taoci.store.sealed import FileRef
 from taoci.store.snapshot import Snapshot
 from taoci.store.word_tables import WordTable
-from taoci.updating.check import damaged_files
-from taoci.updating.jobs import Job, Site
-from taoci.updating.update import Update
+from taoci.updating.jobs import Job, Runner, Site
 
-_SWEEP_AFTER = 0.1  # of the text has changed
-_KEPT_IN_A_SOLE_PART = 0.002  # there is room for doubtful strings too, which gives `all` its order
-_PARTS_A_THREAD = 8  # between two saves
-_PARTS_SENT = 10  # in a job for another machine
-_NEVER = 1 << 62  # as a minimum count
+_SWEEP_AFTER = 0.1  # the share of the text that must change before the sweep runs again
+_KEPT_IN_A_SOLE_PART = 0.002  # a small text has room for low scores too, by which `all` sorts its list
+_PARTS_A_THREAD = 8  # are ranked between two saves
+_PARTS_A_JOB = 10  # on a cluster
+_NEVER = 1 << 62  # more than any count
 
 
-class Scoring:
-    """One run. With an `update` it publishes what it makes, and without one it works in scratch space."""
-
-    def __init__(self, snapshot: Snapshot, need: Need, work: Work, update: Update | None, remote: bool = False) -> None:
-        self._snapshot, self._need, self._work, self._update, self._remote = snapshot, need, work, update, remote
-        manifest = self._manifest = snapshot.manifest
-        self._min_count = need.ranked_from(manifest.characters)
-        self._is_default = self._min_count == settings.default_min_count(manifest.characters)
+class ScoringRun:
+    def __init__(
+        self, snapshot: Snapshot, need: Need, ranker: Ranker, work: Work, saver: Saver, cluster: Runner | None = None
+    ) -> None:
+        self._snapshot, self._ranker, self._work, self._saver, self._cluster = snapshot, ranker, work, saver, cluster
+        self._asked = need
+        self._min_count = need.ranked_from(snapshot.characters)
+        # A lower minimum count has a ranking of its own, whose parts are not kept.
+        self._is_default = self._min_count == settings.default_min_count(snapshot.characters)
         self._scratch = work.scratch()
-        self.folder = update.writer.data if update else self._scratch
         self._blocks = list(dict.fromkeys(snapshot.catalog.blocks()))
-        files = [*(part.file for part in manifest.ranked), *(scores.file for scores in manifest.scores)]
-        self._damaged = damaged_files(snapshot.data, files, work).keys()
-
-    def run(self, full: bool = False) -> StoredScores:
-        manifest, characters = self._manifest, self._manifest.characters
-        settled = {
-            part: WordTable(self._snapshot.data, part.file)
-            for part in manifest.ranked
-            if part.settled and self._is_default and part.file not in self._damaged
+        self._earlier = open_earlier(snapshot, work)
+        self._settled = {
+            part: table for part, table in self._earlier.parts.items() if part.settled and self._is_default
         }
-        parts = self._ranked_parts(settled)
-        added, dropped = (
-            [part for part in parts if part not in settled],
-            [part for part in settled if part not in parts],
-        )
-        last = self._last_scores() if len(added) < len(parts) else None
-        if last:
-            gained = {name for part in added for name in stint_of(parts[part]).own}
-            lost = {name for part in dropped for name in stint_of(settled[part]).own}
-            units = self._snapshot.packs.units
-            unswept = last.unswept + sum(units.get(name, self._work.sizes.block_units) for name in gained ^ lost)
-            holds_removed = last.holds_removed or bool(lost - gained)
-            terms = [ledger.columns_term(WordTable(self._snapshot.data, last.file), ledger.SUMS)]
-            terms += (ledger.part_term(settled[part], -1) for part in dropped)
-            terms += (ledger.part_term(parts[part], 1) for part in added)
-        else:
-            unswept, holds_removed, terms = _NEVER, False, [ledger.part_term(table, 1) for table in parts.values()]
 
-        is_due = unswept > (0 if full else _SWEEP_AFTER * self._snapshot.packs.total_units(self._blocks))
-        sweeps = is_due and len(parts) > 1  # a sole part has seen all that there is
-        need = self._need._replace(every=self._need.every or settings.is_small(characters))
-        measures = sweeps or need.figures or need.every
+    def table(self, full: bool = False) -> ScoreTable:
+        """`full` sweeps after any change to the text, however small."""
+        snapshot, manifest = self._snapshot, self._snapshot.manifest
+        need = self._asked._replace(every=self._asked.every or settings.is_small(snapshot.characters))
+        parts = self._current_parts()
+        addends, last, unswept, holds_removed = self._changes(parts)
+        is_due = unswept > (0 if full else _SWEEP_AFTER * snapshot.packs.total_units(self._blocks))
+        sweeps = is_due and len(parts) > 1  # a sole part has already seen all the text
         if last and not sweeps and is_current(last, manifest) and need.is_met_by(last):
-            return last
-        file = ledger.add_up(terms, self._blocks, self._scratch if measures else self.folder, self._work)
+            return ScoreTable(snapshot.data, last, manifest, self._asked)
+        measures, every_from = sweeps or need.figures or need.every, need.every_from(snapshot.characters)
+        file = sums.add_up(addends, self._blocks, self._scratch if measures else self._saver.folder, self._work)
         if measures:
-            file = self._measured(WordTable(self._scratch, file), sweeps, need.every_from(characters))
-        scores = StoredScores(
-            file,
-            manifest.generation,
-            settings.version(),
-            characters,
-            manifest.max_len,
-            self._min_count,
-            measures,
-            need.every_from(characters),
-            *((0, False) if is_due else (unswept, holds_removed)),
-        )
-        self._publish(scores, list(parts))
-        return scores
+            file = self._measure(WordTable(self._scratch, file), sweeps, every_from)
+        text = manifest.generation, self._ranker.version, snapshot.characters, manifest.max_len
+        since_sweep = (0, False) if is_due else (unswept, holds_removed)
+        scores = StoredScores(file, *text, self._min_count, measures, every_from, *since_sweep)
+        self._saver.save_scores(scores, parts, self._earlier.damaged)
+        return ScoreTable(self._saver.folder, scores, manifest, self._asked)
 
-    def _last_scores(self) -> StoredScores | None:
-        """The table that is the sum of the settled parts, if all of those are sound."""
-        manifest = self._manifest
-        if any(part.settled and part.file in self._damaged for part in manifest.ranked):
-            return None
-        usable = (scores for scores in manifest.scores if is_default(scores) and scores.file not in self._damaged)
-        return next((scores for scores in usable if scores.max_len == manifest.max_len), None)
+    def _changes(self, parts: Parts) -> tuple[list[sums.Addend], StoredScores | None, int, bool]:
+        """What to add up: the last total and the parts that came or went, or else all the parts.
 
-    def _ranked_parts(self, settled: dict[RankedPart, WordTable]) -> dict[RankedPart, WordTable]:
+        With that come the last total's record, if it is used, and the new `unswept` and `holds_removed`.
+        """
+        added = [table for part, table in parts.items() if part not in self._settled]
+        if not self._earlier.total or len(added) == len(parts):
+            return [sums.part_addend(table, 1) for table in parts.values()], None, _NEVER, False
+        last, total = self._earlier.total
+        dropped = [table for part, table in self._settled.items() if part not in parts]
+        gained, lost = ({name for table in tables for name in text_of(table).own} for tables in (added, dropped))
+        units, unknown = self._snapshot.packs.units, self._work.sizes.block_units
+        unswept = last.unswept + sum(units.get(name, unknown) for name in gained ^ lost)
+        addends = [sums.columns_addend(total, sums.SUMS), *(sums.part_addend(table, -1) for table in dropped)]
+        addends += (sums.part_addend(table, 1) for table in added)
+        return addends, last, unswept, last.holds_removed or bool(lost - gained)
+
+    def _current_parts(self) -> Parts:
         """The parts of the text as it is now. Only those that no earlier run has ranked are ranked."""
         snapshot = self._snapshot
-        method = Method(settings.version(), self._min_count, self._manifest.longest, ledger.WORTH_KEEPING)
-        stints = {part: stint_of(table) for part, table in settled.items()}
-        usable = [stint for part, stint in stints.items() if part.key == method.key(stint)]
+        method = Method(self._ranker.version, self._min_count, snapshot.manifest.longest, sums.WORTH_KEEPING)
+        usable = [text for part, table in self._settled.items() if part.key == method.key(text := text_of(table))]
         texts = [text.blocks for text in snapshot.catalog.texts.values()]
-        plan = plan_parts(texts, snapshot.packs.units, usable, self._work.sizes.ranked_units)
-        method = method._replace(least=_KEPT_IN_A_SOLE_PART) if len(plan) == 1 else method
-        done = {part.key: part for part in self._manifest.ranked if part.file not in self._damaged}
-        wanted = {method.key(stint): stint for stint in plan}
-        folders = dict.fromkeys(done, snapshot.data)
-        for folder, ranked in self._rank([stint for key, stint in wanted.items() if key not in done], method):
-            done |= {part.key: part for part in ranked}
-            folders |= {part.key: folder for part in ranked}
-        return {done[key]: settled.get(done[key]) or WordTable(folders[key], done[key].file) for key in wanted}
+        division = divide_into_parts(texts, snapshot.packs.units, usable, self._work.sizes.ranked_units)
+        method = method._replace(least=_KEPT_IN_A_SOLE_PART) if len(division) == 1 else method
+        wanted = {method.key(text): text for text in division}
+        done = {part.key: (part, table) for part, table in self._earlier.parts.items()}
+        missing = [text for key, text in wanted.items() if key not in done]
+        folder = self._saver.folder if self._is_default else self._scratch
+        for ranked in self._rank(missing, method, folder) if missing else ():
+            done |= {part.key: (part, WordTable(folder, part.file)) for part in ranked}
+            if self._is_default and len(missing) > 1:
+                self._saver.save_parts(ranked)
+        return dict(done[key] for key in wanted)
 
-    def _rank(self, stints: Sequence[Stint], method: Method) -> Iterator[tuple[Path, list[RankedPart]]]:
-        """Some parts at a time, with their folder. They are saved as they come, so that a killed run resumes."""
-        if not stints:
-            return
-        packs, work, update = self._snapshot.packs, self._work, self._update if self._is_default else None
-        advance = work.stage("ranking", sum(packs.total_units(stint.own) for stint in stints), "characters")
-        site = update.runner.site(advance) if update else Site(self._scratch, work, advance, lambda _: None)
+    def _rank(self, texts: Sequence[PartText], method: Method, folder: Path) -> Iterator[list[RankedPart]]:
+        """Rank some parts at a time, here or on the cluster."""
+        packs, work = self._snapshot.packs, self._work
+        advance = work.stage("ranking", sum(packs.total_units(text.own) for text in texts), "characters")
 
-        def job(share: list[Stint]) -> Job[list[RankedPart]]:
-            files = list(dict.fromkeys(packs.pack_of(name) for stint in share for name in stint.lead + stint.own))
-            return Job(rank_sent_parts, (files, share, method), sum(packs.total_units(s.own) for s in share), files)
+        def job(share: list[PartText]) -> Job[list[RankedPart]]:
+            files = list(dict.fromkeys(packs.pack_of(name) for text in share for name in text.lead + text.own))
+            return Job(rank_on_worker, (files, share, method), sum(packs.total_units(t.own) for t in share), files)
 
-        if update and self._remote:
-            results = update.runner.run(
-                map(job, update.runner.share_out(stints, [1] * len(stints), _PARTS_SENT)), advance
-            )
-        else:
-            shares = slices(len(stints), _PARTS_A_THREAD * work.jobs)
-            results = (rank_parts(site, packs, stints[some], method) for some in shares)
-        for ranked in results:
-            if update and len(stints) > 1:
-                update.writer.publish(update.writer.manifest._replace(ranked=(*update.writer.manifest.ranked, *ranked)))
-            yield site.folder, ranked
+        if cluster := self._cluster:
+            return cluster.run(map(job, cluster.share_out(texts, [1] * len(texts), _PARTS_A_JOB)), advance)
+        site, shares = Site(folder, work, advance, lambda _: None), slices(len(texts), _PARTS_A_THREAD * work.jobs)
+        return (rank_parts(site, packs, texts[some], self._ranker, method) for some in shares)
 
-    def _measured(self, table: WordTable, sweeps: bool, every_from: int) -> FileRef:
-        from taoci.measuring.walk import frequent_grams
-        from taoci.scoring.exact import wanted_by, with_figures
-        from taoci.scoring.sweep import sweep, table_of_grams
-
+    def _measure(self, table: WordTable, sweeps: bool, every_from: int) -> FileRef:
+        """Walk the stored counts: for the sweep, for the unranked candidates, and for every string's figures."""
         snapshot, scratch, work, blocks = self._snapshot, self._scratch, self._work, self._blocks
         spread, wanted = settings.spread_min_count(snapshot.characters), wanted_by(table, snapshot.manifest.max_len)
         grams: Callable[[int], Grams] = lru_cache(1)(
-            lambda least: frequent_grams(snapshot, least, work, wanted, self._min_count)
+            lambda least: walk.frequent_grams(snapshot, least, work, wanted, self._min_count)
         )
-        terms = [ledger.columns_term(table, [name for name in ledger.SUMS if not (sweeps and name in ledger.OF_SWEEP)])]
+        addends = [sums.columns_addend(table, [name for name in sums.SUMS if not (sweeps and name in sums.OF_SWEEP)])]
         if sweeps:
-            swept = WordTable(scratch, sweep(snapshot, table, grams(spread), spread, blocks, scratch, work))
-            terms.append(ledger.columns_term(swept, (*ledger.OF_SWEEP, "example")))
+            swept = sweep(snapshot, table, grams(spread), self._ranker, spread, blocks, scratch, work)
+            addends.append(sums.columns_addend(WordTable(scratch, swept), (*sums.OF_SWEEP, "example")))
         found = grams(every_from or (spread if sweeps else _NEVER))
         if every_from:
-            others = table_of_grams(
-                found,
-                lambda some: found.candidate[some] & (found.occurrences[some] >= every_from),
-                lambda rows: {"candidate": np.ones(len(rows), np.int64)},
-                (),
-                scratch,
-                work,
-            )
-            terms.append(ledger.columns_term(WordTable(scratch, others), ["candidate"]))
-        if len(terms) > 1:
-            table = WordTable(scratch, ledger.add_up(terms, blocks, scratch, work))
-        return with_figures(snapshot, table, found, self.folder, work)
-
-    def _publish(self, scores: StoredScores, parts: list[RankedPart]) -> None:
-        """An index keeps the default table with its parts, and the last table of a lower minimum count."""
-        if not self._update:
-            return
-        manifest = self._update.writer.manifest
-        others = [
-            old for old in manifest.scores if is_default(old) != self._is_default and old.file not in self._damaged
-        ]
-        others = [old for old in others if is_default(old) or is_current(old, manifest)]
-        ranked = tuple(part._replace(settled=True) for part in parts) if self._is_default else manifest.ranked
-        self._update.writer.publish(manifest._replace(scores=(*others, scores), ranked=ranked))
+            others = other_candidates(found, every_from, scratch, work)
+            addends.append(sums.columns_addend(WordTable(scratch, others), ["candidate"]))
+        if len(addends) > 1:
+            table = WordTable(scratch, sums.add_up(addends, blocks, scratch, work))
+        return with_figures(snapshot, table, found, self._saver.folder, work)

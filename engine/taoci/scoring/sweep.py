@@ -1,4 +1,7 @@
-"""The sweep: verdicts on the strings whose uses lie mostly outside the parts that spoke for them."""
+"""The sweep, which finds words that are spread too thinly for any one part to list them.
+
+It judges each frequent string whose uses lie mostly outside the parts that kept it, from samples of all the text.
+"""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,11 +12,11 @@ from taoci.measuring.grams import Grams
 from taoci.measuring.passages import scan
 from taoci.measuring.trie import rows_of
 from taoci.ranking.judging import judge_spread
-from taoci.ranking.ranker import shipped_ranker
+from taoci.ranking.ranker import Ranker
 from taoci.runtime.arrays import I64, Array
 from taoci.runtime.slices import slices
 from taoci.runtime.work import Work
-from taoci.scoring.ledger import WORTH_KEEPING, verdict_rows
+from taoci.scoring.sums import WORTH_KEEPING, judgement_rows
 from taoci.store.sealed import FileRef
 from taoci.store.snapshot import Snapshot
 from taoci.store.word_tables import Packed, Rows, WordTable, pack, write_table
@@ -21,17 +24,18 @@ from taoci.store.word_tables import Packed, Rows, WordTable, pack, write_table
 
 def sweep(
     snapshot: Snapshot,
-    ledger: WordTable,
+    summed: WordTable,
     grams: Grams,
+    ranker: Ranker,
     min_count: int,
     blocks: Sequence[bytes],
     folder: Path,
     work: Work,
 ) -> FileRef:
-    """A table of the ledger's columns OF_SWEEP, for the strings that occur `min_count` times."""
+    """A table of the columns `sums.OF_SWEEP`, for the strings that occur `min_count` times."""
     size = len(grams.length)
     rest, wanted = work.array(size, np.int64), work.array(size, np.bool_)
-    for piece in ledger.pieces:
+    for piece in summed.pieces:
         rows = rows_of(grams, piece.words())
         rest[rows[rows >= 0]], wanted[rows[rows >= 0]] = piece.numbers("uses")[rows >= 0], True
     for some in slices(size):
@@ -40,11 +44,11 @@ def sweep(
         wanted[some] &= rest[some] > 0
 
     texts = snapshot.catalog.texts.values()
-    judged, verdicts = judge_spread(
-        grams, shipped_ranker(), rest, lambda search: scan(texts, snapshot.packs, search, work, "sweeping"), work
+    judged, judgements = judge_spread(
+        grams, ranker, rest, lambda search: scan(texts, snapshot.packs, search, work, "sweeping"), work
     )
-    wanted[judged[verdicts.score >= WORTH_KEEPING]] = True
-    said = verdict_rows(verdicts, {name: number for number, name in enumerate(blocks, 1)})
+    wanted[judged[judgements.score >= WORTH_KEEPING]] = True
+    stored = judgement_rows(judgements, {name: number for number, name in enumerate(blocks, 1)})
 
     def columns(rows: I64) -> Rows:
         places = np.searchsorted(judged, rows)
@@ -52,16 +56,25 @@ def sweep(
 
         def of(name: str) -> Array:
             column = np.zeros(len(rows), np.int64)
-            column[is_judged] = said[name][places[is_judged]]
+            column[is_judged] = stored[name][places[is_judged]]
             return column
 
-        verdict = {f"rest_{name}": of(name) for name in ("score", "kind", "whole")}
-        return verdict | {"rest": rest[rows], "example": of("example")}
+        judgement = {f"rest_{name}": of(name) for name in ("score", "kind", "whole")}
+        return judgement | {"rest": rest[rows], "example": of("example")}
 
-    return table_of_grams(grams, lambda some: wanted[some], columns, blocks, folder, work)
+    return _table_of_grams(grams, lambda some: wanted[some], columns, blocks, folder, work)
 
 
-def table_of_grams(
+def other_candidates(grams: Grams, min_count: int, folder: Path, work: Work) -> FileRef:
+    """A table of all the candidates that occur `min_count` times, ranked or not."""
+
+    def chosen(some: slice) -> Array:
+        return grams.candidate[some] & (grams.occurrences[some] >= min_count)
+
+    return _table_of_grams(grams, chosen, lambda rows: {"candidate": np.ones(len(rows), np.int64)}, (), folder, work)
+
+
+def _table_of_grams(
     grams: Grams,
     chosen: Callable[[slice], Array],
     columns: Callable[[I64], Rows],
@@ -69,7 +82,7 @@ def table_of_grams(
     folder: Path,
     work: Work,
 ) -> FileRef:
-    """Some rows of an index's table of strings, which is in word order, as a word table."""
+    """Write the `chosen` rows of `grams`, which is in word order, as a word table with these `columns`."""
 
     def piece(some: slice) -> list[Packed]:
         rows = some.start + np.flatnonzero(chosen(some))

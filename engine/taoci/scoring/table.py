@@ -1,6 +1,8 @@
-"""Score tables, as lists and queries read them."""
+"""Reading a stored score table: column by column for a list, or one row for a query."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,21 +12,23 @@ from taoci.counting import measures
 from taoci.counting.rows import Histogram
 from taoci.ranking import settings
 from taoci.runtime.arrays import Array
-from taoci.store.manifest import StoredScores
+from taoci.scoring.need import Need, is_current
+from taoci.store.manifest import Manifest, StoredScores
 from taoci.store.word_tables import StoredPiece, WordTable
 from taoci.text.choices import KINDS
 
 SCORE_STEPS = 10_000  # so that a score is exactly what four decimals show
 CHAR_BITS = 21  # a stored neighbour is count << CHAR_BITS | character
 
+_COLUMNS = ("word", "count", "pmi", "left_entropy", "right_entropy", "score", "kind", "candidate", "whole")
 _KEPT_PIECES = 32  # for look-ups, at up to 1.6 MB each
 
 
 class Piece:
     """Some thousands of strings, in word order."""
 
-    def __init__(self, stored: StoredPiece) -> None:
-        self.stored = stored
+    def __init__(self, stored: StoredPiece, least_scored: int) -> None:
+        self.stored, self._least_scored = stored, least_scored
 
     def __len__(self) -> int:
         return len(self.stored)
@@ -42,7 +46,7 @@ class Piece:
         if name in ("candidate", "whole"):
             return values > 0
         if name == "score":
-            return values / SCORE_STEPS
+            return np.where(self.stored.numbers("count") < self._least_scored, np.nan, values / SCORE_STEPS)
         if name == "pmi" or name.endswith("entropy"):
             values = values / measures.SCALE if name in self.stored.types else np.full(len(self), np.nan)
         if name.endswith("entropy") and edges != "distinct":
@@ -53,6 +57,8 @@ class Piece:
 
 
 class Row(NamedTuple):
+    """One string of a table."""
+
     piece: Piece
     number: int
     score: float
@@ -62,7 +68,7 @@ class Row(NamedTuple):
         return int(self.piece.stored.numbers(name)[self.number])
 
     def neighbours(self) -> tuple[Histogram, Histogram]:
-        """Of a term that the index does not count itself, in a measured table."""
+        """The left and right histograms. A measured table stores them for terms that the index does not count."""
         lefts, rights, stored = map(self.piece.stored.numbers, ("lefts", "rights", "neighbours"))
         middle = int(lefts[: self.number + 1].sum() + rights[: self.number].sum())
         sides = stored[middle - lefts[self.number] : middle], stored[middle : middle + rights[self.number]]
@@ -73,21 +79,31 @@ class Row(NamedTuple):
 class ScoreTable:
     """The ranked strings, and perhaps every other candidate too. It can be far larger than memory."""
 
-    def __init__(self, folder: Path, scores: StoredScores, current: bool) -> None:
+    def __init__(self, folder: Path, scores: StoredScores, manifest: Manifest, need: Need) -> None:
         self.characters, self.max_len, self.ranked_from = scores.characters, scores.max_len, scores.min_count
         self.min_count = min(scores.every_from or scores.min_count, scores.min_count)
         self.default_min_count = settings.default_min_count(scores.characters)
         self.candidate_min_count = settings.candidate_min_count(scores.characters)
         self.measured = scores.measured  # if not, counts are estimates and the other figures are missing
         self.every_from = scores.every_from  # the count from which it holds every candidate, or 0
-        self.current = current
+        self.current = is_current(scores, manifest)
         self.version = scores.file.name
         self.stored = WordTable(folder, scores.file)
-        self.pieces = list(map(Piece, self.stored.pieces))
+        # A string too rare to rank has the score 0 among all candidates, and no score in a list of ranked words.
+        self.pieces = [Piece(piece, 0 if need.every else scores.min_count) for piece in self.stored.pieces]
+        self._least = need.least(scores.characters)
+        # Not a method, so that a caller can keep it without keeping the table's file open.
+        self.serves = partial(_serves, scores, self._least)
         self._looked_up: dict[Piece, tuple[Array, ...]] = {}
 
     def __len__(self) -> int:
         return sum(map(len, self.pieces))
+
+    def pages(self, edges: str = "distinct") -> Iterator[dict[str, Array]]:
+        """All columns of the rows that reach the minimum count that was asked for, a piece at a time."""
+        for piece in self.pieces:
+            rows = piece.column("count") >= self._least
+            yield {name: piece.column(name, edges)[rows] for name in _COLUMNS}
 
     def find(self, word: str) -> Row | None:
         if not (after := bisect_right(self.stored.firsts, word)):
@@ -96,13 +112,19 @@ class ScoreTable:
         if not (columns := self._looked_up.get(piece)):
             if len(self._looked_up) >= _KEPT_PIECES:
                 self._looked_up = {}
-            columns = self._looked_up[piece] = piece.column("word"), piece.column("score"), piece.stored.numbers("kind")
+            columns = self._looked_up[piece] = piece.stored.words(), *map(piece.stored.numbers, ("score", "kind"))
         words, scores, kinds = columns
         row = int(words.searchsorted(np.array(word, words.dtype)))
         found = row < len(words) and words[row] == word
-        return Row(piece, row, float(scores[row]), KINDS[kinds[row]]) if found else None
+        return Row(piece, row, scores.item(row) / SCORE_STEPS, KINDS[kinds[row]]) if found else None
 
     def example_block(self, word: str) -> bytes | None:
         """The id of a block that held the word when it was ranked."""
         number = row.value("example") if (row := self.find(word)) else 0
         return self.stored.blocks[number - 1] if number else None
+
+
+def _serves(scores: StoredScores, least: int, min_count: int | None, every: bool) -> bool:
+    """Whether a table's `pages` hold all the rows that a request with these options needs."""
+    need = Need(min_count, True, every)
+    return need.is_met_by(scores) and least <= need.least(scores.characters)

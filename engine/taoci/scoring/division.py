@@ -1,4 +1,4 @@
-"""Dividing the text into parts that are ranked alone. A pure function of the texts' blocks."""
+"""Dividing an index's text into parts, the stretches that are ranked alone. It reads no file."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,39 +9,43 @@ from taoci.runtime.groups import in_groups
 
 Blocks = tuple[bytes, ...]
 
-# In shares of the largest part:
-_SMALL = 1 / 3  # a smaller part is ranked again with the next new text, and a larger text starts a part
-_LEAD = 1 / 40  # of the text before a part is read with it, so that no cut parts uses that lie close together
+# Both are shares of the largest size of a part.
+# A part under this size is ranked again together with the next new text. A text over it starts a part of its own.
+_SMALL = 1 / 3
+# This much of the preceding text is read with a part, so that a burst of uses at a boundary is still seen whole.
+_LEAD = 1 / 40
 
 
-class Stint(NamedTuple):
-    """The text of one part."""
+class PartText(NamedTuple):
+    """The ids of the blocks that are ranked together."""
 
-    lead: Blocks
+    lead: Blocks  # the end of the text before it, which belongs to another part
     own: Blocks
 
 
-def plan_parts(texts: Sequence[Blocks], units: Mapping[bytes, int], ranked: Sequence[Stint], limit: int) -> list[Stint]:
-    """Parts of at most about `limit` units that own each block once. They include all of `ranked` that can stay."""
+def divide_into_parts(
+    texts: Sequence[Blocks], units: Mapping[bytes, int], ranked: Sequence[PartText], limit: int
+) -> list[PartText]:
+    """Parts of at most about `limit` units that own each block once. Those already `ranked` are kept where possible."""
     blocks = list(chain.from_iterable(texts))
 
     def size(some: Sequence[bytes]) -> int:
         return sum(map(units.__getitem__, some))
 
     if size(blocks) <= limit:
-        return [Stint((), tuple(blocks))] if blocks else []
+        return [PartText((), tuple(blocks))] if blocks else []
     free, kept = Counter(blocks), []
-    for stint in ranked:
-        own = Counter(stint.own)
-        if all(name in free for name in stint.lead) and all(free[name] >= times for name, times in own.items()):
+    for part in ranked:
+        own = Counter(part.own)
+        if all(name in free for name in part.lead) and all(free[name] >= times for name, times in own.items()):
             free.subtract(own)
-            kept.append(stint)
+            kept.append(part)
     if not free.total():
         return kept
-    free.update(name for stint in kept if size(stint.own) < _SMALL * limit for name in stint.own)
-    kept = [stint for stint in kept if size(stint.own) >= _SMALL * limit]
+    free.update(name for part in kept if size(part.own) < _SMALL * limit for name in part.own)
+    kept = [part for part in kept if size(part.own) >= _SMALL * limit]
 
-    # Where texts share a block, its later places are the new ones.
+    # `free` now counts the blocks that no kept part owns. Of a repeated block, the last occurrences are the free ones.
     owners = [number for number, text in enumerate(texts) for _ in text]
     places = [place for place in reversed(range(len(blocks))) if _take(free, blocks[place])][::-1]
     groups: list[list[int]] = []
@@ -63,7 +67,7 @@ def plan_parts(texts: Sequence[Blocks], units: Mapping[bytes, int], ranked: Sequ
             first -= 1
         return tuple(blocks[first:start])
 
-    return kept + [Stint(lead(group[0]), tuple(blocks[place] for place in group)) for group in groups]
+    return kept + [PartText(lead(group[0]), tuple(blocks[place] for place in group)) for group in groups]
 
 
 def _take(free: Counter[bytes], name: bytes) -> bool:
