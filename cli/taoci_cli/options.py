@@ -117,10 +117,11 @@ reading_options = _group(
     ),
     join=click.option(
         "--join",
-        type=click.Choice(["spaces", "lines", "none"]),
+        type=click.Choice(["spaces", "lines", "none", "auto"]),
         multiple=True,
-        help="Mend words that spaces, or wrapped lines, have cut. Repeatable.",
+        help="Mend words that spaces or line ends have cut. Repeatable.  [default: auto, only plainly wrapped lines]",
     ),
+    drop=click.option("--drop", metavar="REGEX", multiple=True, help="Leave out the text that matches. Repeatable."),
     simplify=click.option("--simplify/--no-simplify", default=None, help="Count Traditional text as Simplified."),
     exclude=click.option("--exclude", metavar="GLOB", multiple=True, help="Pass over matching files. Repeatable."),
     replace=click.option("--replace", is_flag=True, help="Let an overwritten file replace its old text."),

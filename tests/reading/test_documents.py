@@ -12,6 +12,7 @@ from pyarrow import parquet
 
 import documents
 from taoci.errors import InputError, TaociError
+from taoci.reading import formats
 
 SENTENCE = "清晨的港口还没有醒来，渔民已经把网收好了，他们说今年的风向和往年不同，出海的时间也要跟着改"
 PARAGRAPHS = [f"第{n}天" + (SENTENCE * 4)[n % 7 : 9 + n * 13 % 150] + "。" for n in range(60)] + ["尾声", "渔港无事"]
@@ -88,6 +89,7 @@ def test_a_missing_extra_is_named(read, monkeypatch, suffix, format, library):
     content = saved(suffix)
     monkeypatch.delitem(sys.modules, f"taoci.reading.formats.{format}", raising=False)
     monkeypatch.setitem(sys.modules, library, None)
+    monkeypatch.setattr(formats, "_module", formats._module.__wrapped__)
     with pytest.raises(InputError, match=rf"needs {library}.*\[{suffix}\]"):
         read(f"a.{suffix}", content)
 
@@ -140,7 +142,7 @@ def test_a_web_page_under_a_spreadsheets_name_is_not_called_damaged(read):
     [
         ("<r><a>苔</a><b2>灯</b2><c><d>岛</d></c></r>", "苔 灯 岛"),
         ("<r><hi>苔</hi>灯<pb/>岛<p>潮</p>汐</r>", "苔灯岛 潮 汐"),
-        ("\n<?xml version='1.0'?><r>苔&#x706F;&nbsp;岛<!-- 注 --><style>样</style></r>", "苔灯 岛"),
+        ("\n<?xml version='1.0'?><r>苔&#x706F;&nbsp;岛<!-- 注 --><style type='text/css'>样</style></r>", "苔灯 岛"),
         ("<rss><d><![CDATA[<p>苔<b>灯</b></p>]]></d><d>&lt;p&gt;潮汐&lt;/p&gt;</d></rss>", "苔灯 潮汐"),
         ('<!DOCTYPE r [<!ENTITY e SYSTEM "a.xml">]><r>苔灯&e;</r>', "苔灯"),
     ],

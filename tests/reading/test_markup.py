@@ -59,7 +59,7 @@ def test_a_long_page_reads_the_same_in_sections(read_runs, read, monkeypatch, na
     expected = read(name, part)[0].split() * 200
     monkeypatch.setattr("taoci.reading.chunks.CHUNK_BYTES", 257)
     monkeypatch.setattr("taoci.reading.formats.html.SECTION_CHARACTERS", 100)
-    runs, _ = read_runs(name, part * 200)
+    runs, _ = read_runs(name, part * 200, join=("none",))
     assert "".join(run.text for run in runs).split() == expected
     assert len(runs) > 10
 

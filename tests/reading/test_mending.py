@@ -11,15 +11,13 @@ from taoci.reading.mending import mend, mend_pieces
 PARAGRAPH = "清晨的港口还没有醒来，渔民已经把网收好了。他们说今年的风向和往年不同，出海的时间也要跟着改。" * 5
 TEXT = f"\u3000\u3000{PARAGRAPH}\n" * 6
 SPACED = "".join("\u3000\u3000" + " ".join(textwrap.wrap(PARAGRAPH, 2)) + "\n" for _ in range(6))
-WRAPPED = "".join("\u3000\u3000" + "\n".join(textwrap.wrap(PARAGRAPH, 31)) + "\n" for _ in range(6))
 
 
-@pytest.mark.parametrize(("content", "join"), [(SPACED, "spaces"), (WRAPPED, "lines")], ids=["spaces", "lines"])
-def test_split_words_are_noticed_and_joined(read, chunk_size, content, join):
-    text, reader = read("a.txt", content)
-    assert text == content
-    assert [f'`join="{join}"`' in notice for notice in reader.notices] == [True]
-    text, reader = read("a.txt", content, join=(join,))
+def test_spaced_words_are_noticed_and_joined(read, chunk_size):
+    text, reader = read("a.txt", SPACED)
+    assert text == SPACED
+    assert ['`join="spaces"`' in notice for notice in reader.notices] == [True]
+    text, reader = read("a.txt", SPACED, join=("spaces",))
     assert (text, reader.notices) == (TEXT, [])
 
 

@@ -234,7 +234,7 @@ def test_records_keyed_by_number_are_like_an_array(read, document, fields, name,
 def test_records_with_no_chinese_are_named(read):
     text, reader = read("a.jsonl", json.dumps(json.dumps({"text": "下雨了。"})) + "\n")
     assert text == ""
-    assert "a.jsonl has no Chinese in any field" in reader.notices[0]
+    assert "a.jsonl has no Chinese text" in reader.notices[0]
 
 
 def test_a_long_column_of_names_does_not_hide_the_prose_after_it(read, chunk_size):

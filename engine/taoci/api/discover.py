@@ -23,6 +23,7 @@ def discover(
     fields: Sequence[str] = (),
     read_as: str | None = None,
     join: str | Sequence[str] = (),
+    drop: str | Sequence[str] = (),
     simplify: bool | None = None,
     exclude: Sequence[str] = (),
     cluster: str | None = None,
@@ -37,8 +38,8 @@ def discover(
     The result is a list in memory, which can be exported. To stream a huge one, use `Index.temporary`.
     """
     paths = _paths(inputs)
-    if texts is not None and (read_as or join or simplify):
-        raise UsageError("`read_as`, `join` and `simplify` are for files. Strings in texts are counted as they are.")
+    if texts is not None and (read_as or join or drop or simplify):
+        raise UsageError("`read_as`, `join`, `drop` and `simplify` are for files. Strings are counted as they are.")
     some = [texts] if isinstance(texts, str | os.PathLike) else texts if isinstance(texts, list | tuple) else ()
     if some and all(isinstance(text, os.PathLike) or (_has_suffix(text) and _is_there(text)) for text in some):
         raise UsageError(f"texts is for the text itself. Give files first, as in discover({str(some[0])!r}).")
@@ -51,6 +52,7 @@ def discover(
                 fields=fields,
                 read_as=read_as,
                 join=join,
+                drop=drop,
                 simplify=simplify,
                 exclude=exclude,
                 cluster=cluster,

@@ -1,15 +1,18 @@
 """From the paths that a user names to documents: find, decompress, decode, take the fields."""
 
+from taoci.reading.dropping import PatternTooSlow
 from taoci.reading.guesses import summed_up
 from taoci.reading.inputs import Found, Input, find_inputs
 from taoci.reading.kinds import NotText, is_markup
-from taoci.reading.options import ReadOptions
-from taoci.reading.reader import Reader, Run, read_lines, readers
+from taoci.reading.options import VERSION, ReadOptions
+from taoci.reading.reader import Reader, Run, read_lines, readers, without_markup
 
 __all__ = [
+    "VERSION",
     "Found",
     "Input",
     "NotText",
+    "PatternTooSlow",
     "ReadOptions",
     "Reader",
     "Run",
@@ -18,4 +21,5 @@ __all__ = [
     "read_lines",
     "readers",
     "summed_up",
+    "without_markup",
 ]

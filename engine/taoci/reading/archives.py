@@ -3,6 +3,7 @@
 import os
 import stat
 import tarfile
+import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate
@@ -12,10 +13,12 @@ from zipfile import ZipFile, ZipInfo
 from taoci.errors import InputError
 from taoci.reading.chunks import CHUNK_BYTES, ChunkFile
 from taoci.reading.inputs import exclusion_test, is_hidden
-from taoci.reading.kinds import NotText, format_of, has_binary_suffix
+from taoci.reading.kinds import NotText, format_of, has_binary_suffix, suffix_of
 from taoci.reading.opened import OpenFile, library_errors
 
 MAX_MEMBERS = 1_000_000  # of one archive
+# For each encoding of names, the standard that it extends, and the range in which that has its common characters.
+_COMMON_CHARACTERS = {"gb18030": ("gb2312", b"\xb0\xa1", b"\xd7\xf9"), "cp950": ("big5", b"\xa4\x40", b"\xc6\x7e")}
 
 Member = tuple[str, int, Callable[[], IO[bytes] | None] | None]  # name, size, and how to open it if it is a file
 
@@ -25,6 +28,7 @@ def members(archive: OpenFile) -> Iterator[OpenFile]:
     kind, is_excluded = format_of(archive.input.name), exclusion_test(archive.options.exclude)
     with library_errors(archive.label, f"a {kind} archive"):
         listed = _zip_members(archive) if kind == "zip" else _tar_members(archive)
+        times_named: dict[str, int] = {}
         for count, (inner, size, opener) in enumerate(listed):
             if count >= MAX_MEMBERS:
                 raise InputError(f"{archive.label} has more members than the limit of {MAX_MEMBERS:,}. Unpack it.")
@@ -36,12 +40,26 @@ def members(archive: OpenFile) -> Iterator[OpenFile]:
                 reason = "excluded"
             else:
                 reason = "not a regular file" if not opener else "binary" if has_binary_suffix(inner) else ""
-            member = archive.input._replace(name=paths[-1], size=size, archive=archive.input.path)
+            name = _unused_name(paths[-1], times_named)
+            member = archive.input._replace(name=name, size=size, archive=archive.input.path)
             file = OpenFile(archive.origin, member, _chunks(opener, member.name) if opener else iter(()))
             if reason:
                 file.refusal = NotText(f"{member.name} is passed over: {reason}.", reason)
             yield file
             archive.origin.check_expansion()
+
+
+def _unused_name(path: str, times_named: dict[str, int]) -> str:
+    """An archive may hold several members of one name. The second a.txt is called "a (2).txt"."""
+    while (times := times_named.get(path, 0) + 1) > 1:
+        times_named[path] = times
+        stem, suffix = os.path.splitext(path)
+        if suffix_of(path) != suffix[1:].lower():  # as in a.csv.gz
+            stem, inner = os.path.splitext(stem)
+            suffix = inner + suffix
+        path = f"{stem} ({times}){suffix}"
+    times_named[path] = 1
+    return path
 
 
 def _chunks(opener: Callable[[], IO[bytes] | None], label: str) -> Iterator[bytes]:
@@ -62,9 +80,8 @@ def _zip_members(archive: OpenFile) -> Iterator[Member]:
             raise InputError(f"{archive.label}: {name} is packed by an unusual method. Unpack it first.") from None
 
     with archive.zipped() as file:
-        for info in file.infolist():
-            if not info.filename.endswith(("/", "\\")):
-                name = info.filename if info.flag_bits & 0x800 else _decoded(info.filename.encode("cp437", "replace"))
+        for info, name in zip(file.infolist(), zip_names(file), strict=True):
+            if not name.endswith(("/", "\\")):
                 is_link = stat.S_ISLNK(info.external_attr >> 16)
                 yield name, info.file_size, None if is_link else partial(opened, file, info, name)
 
@@ -98,13 +115,36 @@ def _tar_members(archive: OpenFile) -> Iterator[Member]:
             file.members.clear()  # type: ignore[attr-defined]
             archive.origin.check_expansion(info.size)
             if not info.isdir():
-                name = _decoded(info.name.encode(errors="surrogateescape"))
+                (name,) = _decoded([info.name.encode(errors="surrogateescape")])
                 yield name, info.size, partial(file.extractfile, info) if info.isfile() else None
 
 
-def _decoded(name: bytes) -> str:
-    """Archives do not say how names are encoded. Chinese Windows writes GBK, and the rest UTF-8."""
-    try:
-        return name.decode()
-    except UnicodeDecodeError:
-        return name.decode("gb18030", "backslashreplace")
+def zip_names(file: ZipFile) -> list[str]:
+    """The members' names as their author saw them. `ZipInfo.filename` is garbled, and differs between Pythons."""
+    return _decoded(list(map(_stored_name, file.infolist())))
+
+
+def _stored_name(info: ZipInfo) -> bytes:
+    if info.flag_bits & 0x800:  # the name is declared to be UTF-8
+        return info.orig_filename.encode()
+    name = info.orig_filename.encode("cp437")
+    # WinRAR adds the name in UTF-8, in an extra field: "up", a length, a version, and a checksum of the plain name.
+    at = info.extra.find(b"\1" + zlib.crc32(name).to_bytes(4, "little"))
+    if at >= 4 and info.extra[at - 4 : at - 2] == b"up":
+        return info.extra[at + 5 : at + int.from_bytes(info.extra[at - 2 : at], "little")] or name
+    return name
+
+
+def _decoded(names: list[bytes]) -> list[str]:
+    """Archives do not say how names are encoded. Chinese Windows writes GBK or Big5, and other systems UTF-8."""
+    legacy = {name: None for name in names if name.decode(errors="ignore").encode() != name}
+    # Names are too short for chardet, which takes one GBK name in fifty for Big5. Real ones have few rare characters.
+    sample = b"/".join(legacy)[:4096]
+    encoding = min(_COMMON_CHARACTERS, key=lambda encoding: _rare_characters(sample, encoding))
+    return [name.decode(encoding if name in legacy else "utf-8", "backslashreplace") for name in names]
+
+
+def _rare_characters(data: bytes, encoding: str) -> int:
+    standard, first, last = _COMMON_CHARACTERS[encoding]
+    wide = (char for char in data.decode(encoding, "replace") if not char.isascii())
+    return sum(not first <= char.encode(standard, "replace") <= last for char in wide)

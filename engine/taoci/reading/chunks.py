@@ -42,6 +42,16 @@ def stored_chunks(source: Input, on_bytes: Callable[[int], object] | None) -> Ge
             os.close(descriptor)
 
 
+def arriving_lines() -> Iterator[bytes]:
+    """Standard input in chunks of whole lines, each as soon as it has come. A very long line comes in several."""
+    stdin: Any = sys.stdin and sys.stdin.buffer
+    try:
+        while chunk := stdin and stdin.read1(CHUNK_BYTES):
+            yield chunk if chunk.endswith(b"\n") else chunk + stdin.readline(CHUNK_BYTES)
+    except OSError as error:
+        raise InputError(cannot_read("standard input", error)) from None
+
+
 def _read_chunk(descriptor: int | None, label: str) -> bytes:
     try:
         if descriptor is None:

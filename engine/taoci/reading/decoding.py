@@ -26,6 +26,8 @@ _ASCII_RUN = re.compile(rb"([ -~][ -~\n\r\t])[ -~\n\r\t]+")
 # Chinese in UTF-8 nearly all decodes as GBK, to rubbish. It is known by its shape: a lead and two trailing bytes.
 _SHAPES = bytes(b"L"[0] if 0xE3 <= n <= 0xE9 or n == 0xEF else b"t"[0] if 0x80 <= n <= 0xBF else 0 for n in range(256))
 _UTF8_CHINESE = re.compile(rb"(?:[\xe2-\xe9\xef][\x80-\xbf]{2}){6,}")
+_WESTERN = re.compile(rb"""(?i)(?:charset|encoding) ?= ?["']?(?:(?:windows-|cp)1252|iso-?8859-1|latin-?1|us-ascii)""")
+_CHINESE_BYTES = re.compile(rb"(?:[\xb0-\xf7][\x80-\xfe]){3}|[\xe4-\xe9][\x80-\xbf]{2}[\xe3-\xef]")
 
 # No decoder yields a lone surrogate, so this tells a bad byte from a U+FFFD that the file really holds.
 _BAD = "\udcfd"
@@ -52,10 +54,12 @@ def check_encoding(name: str) -> None:
         raise UsageError(f"`encoding` has the unknown name {name!r}. Try utf-8, gb18030, cp950 or utf-16.") from None
 
 
-def decode(chunks: Iterator[bytes], given: str | None, source: Input, notices: list[str]) -> Iterator[str]:
+def decode(
+    chunks: Iterator[bytes], given: str | None, source: Input, notices: list[str], look_ahead: bool = True
+) -> Iterator[str]:
     """The text of `chunks`, with no BOM, "\\n" for every line end and U+FFFD for each bad byte."""
     skip = "\ufeff"  # what to drop if the next piece starts with it: the BOM, or the rest of a CR LF
-    for text in filter(None, _decode(chunks, given and codecs.lookup(given).name, source, notices)):
+    for text in filter(None, _decode(chunks, given and codecs.lookup(given).name, source, notices, look_ahead)):
         text, skip = text.removeprefix(skip), "\n" if text[-1] == "\r" else ""
         if text:
             yield with_line_feeds(text)
@@ -65,7 +69,9 @@ def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _decode(chunks: Iterator[bytes], given: str | None, source: Input, notices: list[str]) -> Iterator[str]:
+def _decode(
+    chunks: Iterator[bytes], given: str | None, source: Input, notices: list[str], look_ahead: bool
+) -> Iterator[str]:
     # ASCII tells nothing of an encoding, so the choice waits. But a few encodings write Chinese in ASCII.
     for chunk in chunks:
         if not chunk.isascii() or b"\0" in chunk or (given or "").startswith(("hz", "iso2022", "utf-7", "unicode")):
@@ -73,7 +79,7 @@ def _decode(chunks: Iterator[bytes], given: str | None, source: Input, notices: 
         yield chunk.decode("ascii")
     else:
         return
-    chunk += next(chunks, b"")
+    chunk += next(chunks, b"") if look_ahead else b""
     encoding = _choose(chunk, given, source, notices)
     decoder = codecs.getincrementaldecoder(encoding)(_MARK_BAD)
     bad = wide = 0  # `wide` counts bytes beyond one a character: ASCII says nothing for an encoding
@@ -104,6 +110,8 @@ def _decode(chunks: Iterator[bytes], given: str | None, source: Input, notices: 
 def _choose(chunk: bytes, given: str | None, source: Input, notices: list[str]) -> str:
     if given == "utf-8" and not chunk.startswith((codecs.BOM_LE, codecs.BOM_BE)):
         return given  # any other encoding fails to decode as this
+    if not given and _is_chinese_in_utf8(chunk):
+        return "utf-8"  # chardet would say so too, but takes longer than all the rest of reading a small file
     label, (sample, encoding, confidence, media_type) = source.label, _detect(chunk)
     if given:
         # An encoding that is given for one file also reaches its neighbours, and outlives the file's conversion.
@@ -115,6 +123,9 @@ def _choose(chunk: bytes, given: str | None, source: Input, notices: list[str]) 
             if encoding in ("utf-16", "utf-32"):  # its BOM gives the byte order
                 return encoding
         return _SUPERSETS.get(given, given)
+    # Many pages in GBK declare a Western charset too, so one is believed only where the bytes are not Chinese.
+    if confidence < _LIKELY and _WESTERN.search(chunk, 0, 4096) and not _CHINESE_BYTES.search(sample):
+        return "cp1252"
     if encoding is None:
         if media_type == "application/octet-stream" and has_text_suffix(label):  # not to be passed over quietly
             raise InputError(f"{label} is binary, or UTF-16 with no BOM. {_advice(source, 'utf-16-le')}")
@@ -124,6 +135,16 @@ def _choose(chunk: bytes, given: str | None, source: Input, notices: list[str]) 
     if confidence < _LIKELY and (opening := _NOT_ASCII.search(sample.decode(encoding, "replace"))):
         notices.append(Guess(f"{label} was read as {encoding}: “{opening[0]}”. {_advice(source, 'cp950')}"))
     return encoding
+
+
+def _is_chinese_in_utf8(chunk: bytes) -> bool:
+    """Whether it starts as sound UTF-8 with a run of Chinese, which no other encoding gives by chance."""
+    start = chunk[:2048]
+    try:
+        codecs.utf_8_decode(start)
+    except UnicodeDecodeError:
+        return False
+    return b"\0" not in start and _UTF8_CHINESE.search(start) is not None
 
 
 def _detect(chunk: bytes) -> tuple[bytes, str | None, float, str | None]:

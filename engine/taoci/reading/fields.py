@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 
 from taoci.errors import InputError
-from taoci.reading.guesses import Guess
 from taoci.reading.opened import OpenFile
 from taoci.reading.records import Records
 
@@ -109,8 +108,6 @@ class FieldReader:
                 if not _are_alternatives(records, [*self.names, name])
             }
             yield from map(pickle.loads, held)
-        elif present:
-            self._file.notices.append(Guess(f"{self._file.label} has no Chinese in any field, so it adds no text."))
 
     def _choose(self, chinese: dict[str, list[str]], present: set[str], records: Records) -> tuple[str, ...]:
         """The one field that holds Chinese prose, or else Chinese."""

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 _SHOWN = 3  # of each kind
-_PARTICULARS = re.compile(r"“.*”|\d+")
+_PARTICULARS = re.compile(r"“.*”|\d[\d,]*")
 
 
 class Guess(str):

@@ -1,10 +1,10 @@
-"""Text whose words are split by spaces or line ends, or written in two scripts: noticing it, and mending it."""
+"""Applies the options that change the text: `join`, `drop` and `simplify`. Also notices text that is spaced out."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import pairwise
 
+from taoci.reading.dropping import dropped
 from taoci.reading.fields import HAN
 from taoci.reading.guesses import Guess
 from taoci.reading.options import ReadOptions
@@ -19,33 +19,60 @@ _LAST_CUT = re.compile(r"(?s).*[，。！？、,.](?=\S)")
 _LONGEST_UNCUT = 1 << 20
 _CLAUSE_WITH_ZHE = re.compile(r"(?<![^\n，。！？、,.])[^\n，。！？、,.著]*+著[^\n，。！？、,.]*")
 
-_SAMPLE_CHARACTERS = 4000
 _HAN_RUN = re.compile(f"{HAN}+")
-_SPACED_RUN = re.compile(f"(?<={HAN}){_SPACE}++(?={HAN})")
-_BROKEN_LINE = re.compile(f"\n(?<!\n\n){HAN}")
+_SPACED_RUN = re.compile(f"{_SPACE}(?<={HAN}.){_SPACE}*+(?={HAN})")
 _ENOUGH_GAPS = 100
 _SPACED_SHARE = 0.25  # segmented prose has about 0.5, and subtitles, which use spaces for commas, about 0.1
-_ENOUGH_WRAPS, _NARROWEST = 8, 15
 
 
 def mend(text: str, options: ReadOptions) -> str:
-    if "lines" in options.join:
-        text = _WRAP.sub("", _LATIN_WRAP.sub(" ", text))
-    if "spaces" in options.join:
-        text = _GAP.sub("", text)
-    return _simplified(text) if options.simplify else text
+    return _converted(_joined(text, options), options)
 
 
 def mend_pieces(pieces: Iterable[str], options: ReadOptions) -> Iterator[str]:
     """What `mend` gives for the whole text, wherever it was cut into pieces."""
+    if "lines" in options.join or "spaces" in options.join:
+        pieces = (_joined(text, options) for text in _recut(pieces, _after_last_punctuation))
+    if options.drop or options.simplify:
+        last_cut = _after_last_line if options.drop else _after_last_punctuation
+        pieces = (_converted(text, options) for text in _recut(pieces, last_cut))
+    return iter(pieces)
+
+
+def _joined(text: str, options: ReadOptions) -> str:
+    if "lines" in options.join:
+        text = _WRAP.sub("", _LATIN_WRAP.sub(" ", text))
+    return _GAP.sub("", text) if "spaces" in options.join else text
+
+
+def _converted(text: str, options: ReadOptions) -> str:
+    if options.drop:
+        text = dropped(text, options.drop)
+    if options.simplify:
+        text = "\0".join(map(_simplified, text.split("\0")))  # older versions of OpenCC stop at a NUL
+        if options.drop:  # so that a pattern may be in either script
+            text = dropped(text, options.drop)
+    return text
+
+
+def _recut(pieces: Iterable[str], last_cut: Callable[[str], int]) -> Iterator[str]:
+    """The same text, cut only where `last_cut` allows, unless that would hold back too much."""
     rest = ""
     for piece in pieces:
         rest += piece
-        last = _LAST_CUT.match(rest)
-        cut = last.end() if last else len(rest) if len(rest) > _LONGEST_UNCUT else 0
-        yield mend(rest[:cut], options)
-        rest = rest[cut:]
-    yield mend(rest, options)
+        if cut := last_cut(rest) or (len(rest) if len(rest) > _LONGEST_UNCUT else 0):
+            yield rest[:cut]
+            rest = rest[cut:]
+    yield rest
+
+
+def _after_last_punctuation(text: str) -> int:
+    last = _LAST_CUT.match(text)
+    return last.end() if last else 0
+
+
+def _after_last_line(text: str) -> int:
+    return text.rfind("\n") + 1
 
 
 @cache
@@ -66,47 +93,15 @@ def _simplified(text: str) -> str:
     return plain(_CLAUSE_WITH_ZHE.sub(clause, text) if "著" in text else text)
 
 
-class SplitWords:
-    """Looks at the first few thousand characters that are mostly Chinese for signs that words are split."""
-
-    def __init__(self) -> None:
-        self._sample = ""
-
-    def see(self, text: str) -> None:
-        if len(self._sample) < _SAMPLE_CHARACTERS and (han := _HAN_RUN.search(text)):
-            start = 0 if self._sample else han.start()
-            self._sample += text[start : start + _SAMPLE_CHARACTERS]
-
-    def notices(self, label: str, options: ReadOptions) -> Iterator[Guess]:
-        if "spaces" not in options.join and (share := self._spaced_share()) > _SPACED_SHARE:
-            yield Guess(
-                f"{label} has spaces in {share:.0%} of the gaps between Chinese characters, as scanned or segmented "
-                'text has. No word spans a space, so give `join="spaces"`.'
-            )
-        if "lines" not in options.join and (width := self._wrap_width()):
-            yield Guess(
-                f"{label} has lines that are wrapped at about {width} characters, which cuts words in two. "
-                'Give `join="lines"`.'
-            )
-
-    def _spaced_share(self) -> float:
-        sample = self._sample
-        if sum(map(sample.count, " \t\xa0\u3000")) < _SPACED_SHARE * len(sample) / 4:
-            return 0
-        runs = _HAN_RUN.findall(sample)
-        spaced = len(_SPACED_RUN.findall(sample))
-        gaps = spaced + sum(map(len, runs)) - len(runs)
-        return spaced / gaps if gaps >= _ENOUGH_GAPS else 0
-
-    def _wrap_width(self) -> int:
-        """The length of the longest lines, if many are as long and break off between two Chinese characters."""
-        if len(_BROKEN_LINE.findall(self._sample)) < _ENOUGH_WRAPS:
-            return 0
-        lines = [line.rstrip() for line in self._sample.split("\n")]
-        broken = [line for line, below in pairwise(lines) if _HAN_RUN.fullmatch(line[-1:]) and _HAN_RUN.match(below)]
-        widths = sorted(map(len, filter(None, lines)))
-        width = widths[len(widths) * 9 // 10]
-        # Wrapped prose has full stops inside its lines, which headlines and lists lack.
-        full = [line for line in broken if 0.8 * width <= len(line) <= 1.1 * width]
-        is_prose = 5 * sum("。" in line for line in full) >= len(full)
-        return width if is_prose and width >= _NARROWEST and len(full) >= max(_ENOUGH_WRAPS, len(widths) / 4) else 0
+def spacing_notices(sample: str, label: str) -> Iterator[Guess]:
+    """A warning if many of the sample's Chinese characters have spaces between them."""
+    if sum(map(sample.count, " \t\xa0\u3000")) < max(len(sample) / 4, _ENOUGH_GAPS) * _SPACED_SHARE:
+        return
+    runs = _HAN_RUN.findall(sample)
+    spaced = len(_SPACED_RUN.findall(sample))
+    gaps = spaced + sum(map(len, runs)) - len(runs)
+    if gaps >= _ENOUGH_GAPS and spaced / gaps > _SPACED_SHARE:
+        yield Guess(
+            f"{label} has spaces in {spaced / gaps:.0%} of the gaps between Chinese characters, as scanned or "
+            'segmented text has. No word spans a space, so give `join="spaces"`.'
+        )

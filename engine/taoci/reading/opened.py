@@ -7,14 +7,15 @@ import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from taoci.errors import InputError, StorageError, TaociError, UsageError
-from taoci.reading.chunks import decompressed, stored_chunks
+from taoci.reading.chunks import CHUNK_BYTES, arriving_lines, decompressed, stored_chunks
 from taoci.reading.decoding import decode
-from taoci.reading.inputs import Input, cannot_read
+from taoci.reading.inputs import STDIN, Input, cannot_read
 from taoci.reading.kinds import suffix_of
 from taoci.reading.options import ReadOptions
 
@@ -50,30 +51,39 @@ class Origin:
         if self._unpacked + expected > max(FREE_EXPANSION, MAX_EXPANSION * self.input.size):
             raise InputError(
                 f"{self.input.label} unpacks to more than the limit of {MAX_EXPANSION} times its size. "
-                "If you trust it, unpack it yourself."
+                "If you trust it, unpack it yourself, or save its text in a plain file."
             )
+
+    def count_unpacked(self, size: int) -> None:
+        self._unpacked += size
+        self.check_expansion()
 
     def counted(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
         for chunk in chunks:
-            self._unpacked += len(chunk)
-            self.check_expansion()
+            self.count_unpacked(len(chunk))
             yield chunk
 
 
 class OpenFile:
     """Its content can be taken once: as `chunks`, as `texts`, or `seekable`. Nothing is read until a format asks."""
 
-    def __init__(self, origin: Origin, input: Input, stored: Iterator[bytes], encoding: str | None = None) -> None:
+    def __init__(self, origin: Origin, input: Input, stored: Iterator[bytes], notices: list[str] | None = None) -> None:
         self.origin, self.input, self.options = origin, input, origin.options
         self.label, self.suffix = input.label, suffix_of(input.name)
-        self.notices: list[str] = []
+        self.notices = [] if notices is None else notices
         self.refusal: InputError | None = None  # what is known against it before it is read
         self._stored = stored
         self.chunks = decompressed(stored, self.label)
         if input.archive:
             self.chunks = origin.counted(self.chunks)
-        self._texts = decode(self.chunks, self.options.encoding or encoding, input, self.notices)
+        encoding = self.options.encoding
+        self._texts = decode(self.chunks, encoding, input, self.notices, look_ahead=not self.options.line_by_line)
         self._head: str | None = None
+
+    def member(self, name: str, stored: IO[bytes]) -> OpenFile:
+        """A file inside this document, such as a book's chapter. What is noticed in it counts as the document's."""
+        input = self.input._replace(name=f"{self.input.name}/{name}", archive=self.input.path)
+        return OpenFile(self.origin, input, iter(partial(stored.read, CHUNK_BYTES), b""), self.notices)
 
     def close(self) -> None:
         if isinstance(self._stored, Generator):
@@ -160,7 +170,8 @@ def library_errors(label: str, kind: str) -> Iterator[None]:
 
 
 def open_input(origin: Origin) -> OpenFile:
-    return OpenFile(origin, origin.input, stored_chunks(origin.input, origin.report))
+    is_live = origin.options.line_by_line and origin.input.name == STDIN
+    return OpenFile(origin, origin.input, arriving_lines() if is_live else stored_chunks(origin.input, origin.report))
 
 
 class _Reported(io.BufferedReader):

@@ -1,8 +1,9 @@
 """One input as documents, whatever its compression, encoding and format."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -11,15 +12,24 @@ from taoci.errors import InputError
 from taoci.reading import formats
 from taoci.reading.batching import RecordBatches, batch_of_file
 from taoci.reading.decoding import with_line_feeds
-from taoci.reading.fields import FieldReader
-from taoci.reading.inputs import Input
-from taoci.reading.kinds import ARCHIVES, format_of, has_binary_suffix, has_text_suffix, not_text
-from taoci.reading.mending import SplitWords, mend, mend_pieces
+from taoci.reading.fields import HAN, FieldReader
+from taoci.reading.guesses import Guess
+from taoci.reading.inputs import STDIN, Input
+from taoci.reading.kinds import ARCHIVES, format_of, has_binary_suffix, has_text_suffix, is_markup, not_text
+from taoci.reading.mending import mend, mend_pieces, spacing_notices
 from taoci.reading.opened import OpenFile, Origin, open_input
 from taoci.reading.options import Fields, ReadOptions
 from taoci.reading.records import Records, whole_lines
+from taoci.reading.wrapping import Unwrapper
 
 MAX_ARCHIVE_DEPTH = 3
+
+_HAN = re.compile(HAN)
+_SAMPLE_CHARACTERS = 4000  # from a file's first Chinese on, in which to look for split words
+# Where these formats end a line, the line was meant to end, or their own reader has joined it already.
+_NEVER_WRAPPED = ("subtitles", "pdf")
+# Files of these formats come by the thousand, and many are in English, so only the first few without Chinese are named.
+_OFTEN_FOREIGN = ("text", "markdown", "json", "csv")
 
 
 class Run(NamedTuple):
@@ -43,20 +53,42 @@ class Reader:
         self.fields: Fields = ()
         self.chose_field = False
         self.batch: str | None = None  # by the file's path
+        self._format = format_of(file.input.name, file.options.read_as)
+        self._unwrapper = Unwrapper(trusting="lines" in file.options.join)
+        self._sample = ""
 
     def runs(self) -> Iterator[Run]:
-        split_words = SplitWords()
+        is_empty = True
         with closing(self._file):
             for run in self._runs():
-                split_words.see(run.text)
+                is_empty = is_empty and not run.text
+                if len(self._sample) < _SAMPLE_CHARACTERS and (han := _HAN.search(run.text)):
+                    start = 0 if self._sample else han.start()
+                    self._sample += run.text[start : start + _SAMPLE_CHARACTERS]
                 yield run
-        self.notices += split_words.notices(self._file.label, self._file.options)
+        self.notices += self._closing_notices(is_empty)
+
+    def _closing_notices(self, is_empty: bool) -> Iterator[str]:
+        label, options = self._file.label, self._file.options
+        if not self._sample:
+            notice = f"{label} has no Chinese text that could be read."
+            if self._format not in _OFTEN_FOREIGN:
+                yield notice
+            elif self.input.size or not is_empty:
+                yield Guess(notice)
+            return
+        if "spaces" not in options.join:
+            yield from spacing_notices(self._sample, label)
+        if "lines" not in options.join and not options.keeps_lines:
+            if self.fields:
+                self._unwrapper.inspect(self._sample)
+            yield from self._unwrapper.notices(label)
 
     def _runs(self) -> Iterator[Run]:
         file = self._file
         if file.refusal:
             raise file.refusal
-        content = formats.read(format_of(file.input.name, file.options.read_as), file)
+        content = formats.read(self._format, file)
         if (first := next(content, None)) is None:
             return iter(())
         self.batch = batch_of_file(file)  # only now, since a file that is empty or binary needs no date
@@ -71,13 +103,17 @@ class Reader:
             raise self._file.needs_choice(
                 f"{self._file.label} has no fields to take a batch from. Index it without `batch_field`."
             )
-        return map(Run, mend_pieces(pieces, options) if options.join or options.simplify else pieces)
+        if options.line_by_line and self.input.name == STDIN and "lines" not in options.join:
+            return (Run(mend(piece, options)) for piece in pieces)
+        if not options.keeps_lines and format_of(self.input.name) not in _NEVER_WRAPPED:
+            pieces = self._unwrapper.unwrapped(pieces)
+        return map(Run, mend_pieces(pieces, options))
 
     def _records(self, stream: Iterator[Records]) -> Iterator[Run]:
         options, fields = self._file.options, FieldReader(self._file)
         batches = RecordBatches(self._file, options.batch_field) if options.batch_field else None
         for records, documents in fields.read(stream):
-            if options.read_as in ("html", "markdown") or options.join or options.simplify:
+            if options.read_as in ("html", "markdown") or options.join or options.drop or options.simplify:
                 documents = self._mended(records, fields.names)
             if texts := list(filter(None, documents)):
                 if "\r" in (text := "\n".join([*texts, ""])):
@@ -135,6 +171,16 @@ def _readers(file: OpenFile, depth: int) -> Iterator[Reader]:
             yield Reader(file)
         finally:
             file.close()
+
+
+def without_markup(name: str, text: str) -> str:
+    """The text that a reader sees, if a file of this name and content is a page, XML or subtitles. Else all of it."""
+    if is_markup(name):
+        source = Input(name, name, 0, ())
+        file = OpenFile(Origin(source, ReadOptions(encoding="utf-8")), source, iter([text.encode(errors="replace")]))
+        with suppress(InputError):
+            return "".join(run.text for run in Reader(file).runs())
+    return text
 
 
 def read_lines(path: str | os.PathLike[str], notices: list[str]) -> Iterator[str]:

@@ -2,13 +2,13 @@
 
 import posixpath
 from collections.abc import Iterator
-from functools import partial
 from urllib.parse import unquote
-from xml.etree import ElementTree
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
+
+from selectolax.lexbor import LexborHTMLParser
 
 from taoci.errors import InputError
-from taoci.reading.chunks import CHUNK_BYTES
+from taoci.reading.archives import zip_names
 from taoci.reading.formats import html
 from taoci.reading.opened import OpenFile, library_errors
 
@@ -17,30 +17,43 @@ _MAX_LIST_BYTES = 1 << 24
 
 def read(file: OpenFile) -> Iterator[str]:
     with library_errors(file.label, "an EPUB book"), file.zipped() as book:
-        pages = _pages(book)
-        if "META-INF/encryption.xml" in book.namelist():  # many books lock only their fonts
-            locked = _elements(book, "META-INF/encryption.xml", "CipherReference")
-            if {unquote(item.get("URI", "")) for item in locked} & set(pages):
+        members = dict(zip(zip_names(book), book.infolist(), strict=True))
+        members = {name.lower(): info for name, info in members.items()} | members  # Windows ignores case
+        pages = _pages(book, members)
+        if "META-INF/encryption.xml" in members:  # many books lock only their fonts
+            locked = elements(book, "META-INF/encryption.xml", "cipherreference")
+            if {unquote(item.get("uri", "")) for item in locked} & set(pages):
                 raise InputError(f"{file.label} is encrypted (DRM). Use a copy that is not.")
+        missing = [name for name in pages if name.lower() not in members]
+        if len(missing) == len(pages):
+            raise ValueError("it has none of its pages")
+        if missing:
+            file.notices.append(
+                f"{file.label} lacks {len(missing):,} of the pages that it lists, such as {missing[0]}."
+            )
         for name in pages:
-            with book.open(name) as stored:
-                source = file.input._replace(name=f"{file.input.name}/{name}", archive=file.input.path)
-                page = OpenFile(file.origin, source, iter(partial(stored.read, CHUNK_BYTES), b""), "utf-8")
-                yield from html.read(page)
-                file.notices += page.notices
+            if member := members.get(name) or members.get(name.lower()):
+                with book.open(member) as stored:
+                    yield from html.read(file.member(name, stored))
 
 
-def _pages(book: ZipFile) -> list[str]:
-    package = _elements(book, "META-INF/container.xml", "rootfile")[0].attrib["full-path"]
+def _pages(book: ZipFile, members: dict[str, ZipInfo]) -> list[str]:
+    package = elements(book, "META-INF/container.xml", "rootfile")[0]["full-path"]
     paths = {
-        item.get("id"): posixpath.normpath(posixpath.join(posixpath.dirname(package), unquote(item.attrib["href"])))
-        for item in _elements(book, package, "item")
+        item.get("id"): posixpath.normpath(posixpath.join(posixpath.dirname(package), unquote(item["href"])))
+        for item in elements(book, members[package], "item")
         if "html" in item.get("media-type", "html") and "nav" not in item.get("properties", "").split()
     }
-    order = (item.get("idref") for item in _elements(book, package, "itemref"))
+    order = (item.get("idref") for item in elements(book, members[package], "itemref"))
     return list(dict.fromkeys(paths[name] for name in order if name in paths))
 
 
-def _elements(book: ZipFile, name: str, tag: str) -> list[ElementTree.Element]:
-    with book.open(name) as part:
-        return ElementTree.fromstring(part.read(_MAX_LIST_BYTES)).findall(f".//{{*}}{tag}")
+def elements(archive: ZipFile, member: str | ZipInfo, tag: str) -> list[dict[str, str]]:
+    """The attributes of each such element in a small XML member. All names are in lower case, with no prefix.
+
+    The parser is HTML's, since real books have undeclared prefixes and bare ampersands, which XML forbids.
+    """
+    with archive.open(member) as part:
+        tree = LexborHTMLParser(html.with_closing_tags(part.read(_MAX_LIST_BYTES).decode(errors="replace")))
+    found = (node for node in tree.css("*") if (node.tag or "").rpartition(":")[2] == tag)
+    return [{name: value or "" for name, value in node.attributes.items()} for node in found]

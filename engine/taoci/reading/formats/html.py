@@ -1,6 +1,7 @@
 """HTML: the text that a reader sees."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from selectolax.lexbor import LexborHTMLParser
@@ -22,11 +23,20 @@ _UNSEEN = (
     "script,style,template,title,noscript,noembed,noframes,iframe,rt,rp,.footnote-reference,.footnote-definition-label,"
     "[hidden],[style*='display:none' i],[style*='display: none' i]"
 )
-# What these enclose is not parsed. XHTML may close one at once, which to an HTML parser leaves it open for good.
+# The parser does not look for tags in what these enclose.
 RAW_TAGS = "script|style|title|textarea|iframe|noscript|noembed|noframes|template|xmp|plaintext"
-# Word's own tags, such as <o:p>, mean nothing to a browser.
-_EMPTY = re.compile(rf"<(?:(?i:{RAW_TAGS})\b[^<>]*/|!--[^<>]*--|/?(?:o|st\d):[^<>]*)>")
-_BREAK = re.compile(r"<(?:br|BR) ?/?>[ \t]*\n?")  # ends a line but no paragraph, so that wrapped text can be joined
+_SELF_CLOSED = re.compile(r"<([A-Za-z][\w:.-]*+)([^<>]*+)(?<=/)>")
+# Comments, and Word's own tags such as <o:p>, mean nothing to a browser and must not cut a word.
+_MEANINGLESS = re.compile(r"<(?:!--[^<>]*--|/?(?:o|st\d):[^<>]*)>")
+# It ends a line but no paragraph, so that wrapped text can be joined.
+_BREAK = re.compile(r"<(?:br|BR)\b[^<>]*>[ \t]*\n?")
+_TAG_NAME = re.compile(r"<(/?[A-Za-z]\w*)")
+# These are never closed, or close by themselves.
+_NEVER_NESTED = {"br", "img", "hr", "input", "meta", "link", "p", "li", "td", "th", "tr", "dd", "dt", "option"}
+# The parser opens these again in every later paragraph until they are closed.
+_FORMATTING = ("a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
+_VISIBLE_FORMATTING = re.compile(rf"(?i)<(?:{'|'.join(_FORMATTING)})(?:\s(?![^<>]*(?:hidden|: ?none))[^<>]*)?>")
+_MAX_OPEN_FORMATTING = 20
 _BLOCK_START = re.compile(r"(?is).*(?=<(?:p|div|br|li|tr|h\d)[\s/>])")
 _INDENT = re.compile(r"\n[ \t]+")
 
@@ -38,14 +48,28 @@ def read(file: OpenFile) -> Iterator[str]:
 
 def text_of(html: str) -> str:
     """With a blank line after each paragraph."""
+    return _parsed_text(with_closing_tags(_BREAK.sub("\n", _MEANINGLESS.sub("", html))))
+
+
+def with_closing_tags(markup: str) -> str:
+    """XHTML may close any element as <a/>. To an HTML parser that leaves it open, and it swallows all that follows."""
+    return _SELF_CLOSED.sub(r"<\1\2></\1>", markup) if "/>" in markup else markup
+
+
+def _parsed_text(html: str) -> str:
     half = html[: len(html) // 2]
-    if max(map(_open_tags, (half, html))) > _MAX_OPEN_TAGS:
+    unclosed = _unclosed(half) | _unclosed(html) if html.count("<") > _MAX_OPEN_TAGS else Counter()
+    if sum(unclosed[name] for name in _FORMATTING) > _MAX_OPEN_FORMATTING:  # old pages leave a <font> open on each line
+        html = _VISIBLE_FORMATTING.sub("", html)
+        half = html[: len(html) // 2]
+        unclosed = _unclosed(half) | _unclosed(html)
+    if unclosed.total() > _MAX_OPEN_TAGS:
         cut = _last_cut(half)
         if cut < len(half) // 2 and "<script" not in half:
             cut = half.rfind("<")
         if cut > len(html) // 8 + len(_GOING_ON):
-            return text_of(html[:cut]) + text_of(_GOING_ON + html[cut:])
-    tree = LexborHTMLParser(_BREAK.sub("\n", _EMPTY.sub("", html)))
+            return _parsed_text(html[:cut]) + _parsed_text(_GOING_ON + html[cut:])
+    tree = LexborHTMLParser(html)
     if tree.body is None:
         return ""
     for node in reversed(tree.body.css(_UNSEEN)):
@@ -76,10 +100,13 @@ def sections(file: OpenFile, last_cut: Callable[[str], int]) -> Iterator[str]:
     yield rest
 
 
-def _open_tags(html: str) -> int:
-    """Roughly. Old pages leave a <font> open on every line."""
-    tags = html.count("<")
-    return tags if tags <= _MAX_OPEN_TAGS else tags - 2 * html.count("</") - html.count("<br") - html.count("<img")
+def _unclosed(html: str) -> Counter[str]:
+    """By the name of a tag, how many more open than close."""
+    excess: Counter[str] = Counter()
+    for name, count in Counter(_TAG_NAME.findall(html)).items():
+        if (tag := name.lower().lstrip("/")) not in _NEVER_NESTED:
+            excess[tag] += -count if name[0] == "/" else count
+    return +excess
 
 
 def _last_cut(html: str) -> int:

@@ -5,14 +5,18 @@ import re
 import warnings
 from collections.abc import Iterator
 
-from pysubs2 import SSAFile
+from pysubs2 import SSAEvent, SSAFile
 
 from taoci.errors import InputError
 from taoci.reading.opened import OpenFile, library_errors
 from taoci.reading.records import MAX_RECORD_CHARACTERS
 
-# What WebVTT has beside its speech, and the parser takes for more of it: a cue's name, a note, and a ruby's reading.
-_UNSPOKEN = re.compile(r"(?<=\n\n)(?:(?!.*-->).+\n?)+|<rt>[^<]*(?:</rt>)?")
+# What WebVTT has beside its speech, and the parser takes for more of it or for a new cue:
+# a cue's name, a note, a ruby's reading, and the time of a word.
+_UNSPOKEN = re.compile(r"(?<=\n\n)(?:(?!.*-->).+\n?)+|<rt>[^<]*(?:</rt>)?|<\d[\d:.]*>")
+_ASS_EVENTS = re.compile(r"(?im)^[ \t]*\[Events\]")
+_ASS_LINE = re.compile(r"(?im)^[ \t]*(Format|Dialogue) *:(.*)")
+_FLASH_MS = 50  # too short to read
 
 
 def read(file: OpenFile) -> Iterator[str]:
@@ -25,9 +29,38 @@ def read(file: OpenFile) -> Iterator[str]:
             )
     if not text.strip():
         return
-    text = _UNSPOKEN.sub("", text) if text.startswith("WEBVTT") else text
+    # The format is told by the content, since such files are often misnamed.
     with library_errors(file.label, "a file of subtitles"), warnings.catch_warnings(action="ignore"):
-        events = SSAFile.from_string(text).events  # by content, since such files are often misnamed
-        # Telling a drawing is slow, and only a line with the tag \p can be one.
-        spoken = [e.plaintext for e in events if not e.is_comment and not ("\\p" in e.text and e.is_drawing)]
+        if events := _ASS_EVENTS.search(text):
+            spoken = _dialogue(text[events.end() :])
+        else:
+            spoken = list(_cues(_UNSPOKEN.sub("", text) if text.startswith("WEBVTT") else text))
     yield html.unescape("\n\n".join([*spoken, ""]))
+
+
+def _dialogue(events: str) -> list[str]:
+    """Of ASS or SSA. pysubs2 needs a section of styles, and ignores the Format line that says where the text is."""
+    commas = 9
+    spoken: dict[tuple[str, ...], str] = {}
+    for kind, line in _ASS_LINE.findall(events):
+        if kind.lower() == "format":
+            commas = line.count(",")
+            continue
+        fields = line.split(",", commas)
+        event = SSAEvent(text=fields[-1])
+        if not ("\\p" in event.text and event.is_drawing):  # the first test is much the quicker
+            # A line with an outline or a glow is drawn in several layers, at the same times, and is said once.
+            spoken[(*fields[1:3], event.plaintext)] = event.plaintext
+    return list(spoken.values())
+
+
+def _cues(text: str) -> Iterator[str]:
+    """Automatic captions roll: a cue starts with the last line of the one before, which is not said again."""
+    above: list[str] = []
+    above_end = 0
+    for event in SSAFile.from_string(text).events:
+        lines = [line.strip() for line in event.plaintext.split("\n") if line.strip()]
+        rolls = event.start <= above_end + _FLASH_MS and (len(lines) > 1 or event.duration <= _FLASH_MS)
+        repeats = rolls and lines[:1] == above[-1:]
+        yield "\n".join(lines[repeats:])
+        above, above_end = lines or above, event.end

@@ -1,10 +1,10 @@
-"""A file whose name tells no format: plain text or the markup given, unless it starts as JSON or a table does."""
+"""A file whose name tells no format: plain text or the markup given, unless its start shows another format."""
 
 import re
 
 from taoci.reading import formats
 from taoci.reading.fields import name_fields
-from taoci.reading.formats import Content, csv, json
+from taoci.reading.formats import Content, chat, csv, json, kanripo
 from taoci.reading.inputs import STDIN
 from taoci.reading.opened import OpenFile
 
@@ -21,7 +21,14 @@ def read(file: OpenFile) -> Content:
         if file.input.name == STDIN:
             fields = name_fields(file.options.fields)
             file.notices.append(f"Standard input names no field {fields}, so all of it is read.")
-    return formats.read(read_as, file) if read_as in ("html", "markdown") else file.texts()
+    if read_as in ("html", "markdown"):
+        return formats.read(read_as, file)
+    if not read_as and file.options.version > 1 and not file.options.line_by_line:
+        if kanripo.looks_like_kanripo(file.head):
+            return kanripo.read(file)
+        if style := chat.header_style(file.head):
+            return chat.read(file, style)
+    return file.texts()
 
 
 def _starts_with_header(file: OpenFile) -> bool:
