@@ -173,6 +173,28 @@ def test_a_thinly_spread_word_is_found(index):
     assert found.examples
 
 
+@pytest.mark.parametrize("left", [4, 5])
+def test_a_dictionary_holds_no_word_that_has_become_too_rare(index, tmp_path, monkeypatch, left):
+    monkeypatch.setattr(settings, "default_min_count", lambda _: 5)
+    monkeypatch.setattr("taoci.scoring.run._SWEEP_AFTER", 10)
+    paths = [tmp_path / f"texts/{number}.txt" for number in range(20, 32)]
+    for path, before, after in zip(paths, "我你他说看找和对买卖拿用", "很都也在被来去要就又还不", strict=True):
+        path.write_text(f"{chapter(path.stem)}第{path.stem}天，{before}霰砂瓶{after}。\n", "utf-8")
+    index.add_files(tmp_path / "texts")
+    assert "霰砂瓶" in listed(index, min_score=0.15)
+    for edited in paths[left::2]:
+        edited.write_text(chapter(edited.stem), "utf-8")
+    for removed in paths[left + 1 :: 2]:
+        index.remove(removed)
+        removed.unlink()
+    index.add_files(tmp_path / "texts")
+    monkeypatch.setattr("taoci.measuring.walk.frequent_grams", None)
+    words = b"".join(index.words(min_score=0.15).render("plain")).decode().split()
+    text = "\n".join(path.read_text("utf-8") for path in tmp_path.glob("texts/*"))
+    assert min(map(text.count, words)) >= 5
+    assert ("霰砂瓶" in words) == (left == 5)
+
+
 def test_damaged_judgements_are_made_again(index):
     before = list(index.words())
     snapshot = index._published.snapshot()

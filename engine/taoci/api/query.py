@@ -16,7 +16,6 @@ from taoci.errors import UsageError
 from taoci.measuring.figures import Figures, Side, figures_from, figures_of
 from taoci.scoring.stored import judged_row, measured_row, tables
 from taoci.store.examples import Example, Examples, find_examples
-from taoci.store.segments import Unpacked
 from taoci.store.snapshot import Snapshot
 from taoci.text.characters import fold, is_word
 from taoci.text.choices import LONGEST_LITERAL
@@ -77,15 +76,12 @@ def _is_absent(snapshot: Snapshot, word: str) -> bool:
 
 def counts(snapshot: Snapshot, strings: Sequence[str], new_work: Callable[[], "Work"]) -> list[int]:
     """The strings that neither the stored rows nor the scores can count cost one scan of the text, together."""
-    found = {}
+    words = sorted(filter(_can_occur, set(map(_literal, strings))))
+    counted = [word for word in words if _is_counted(snapshot, word)]
+    found = dict(zip(counted, snapshot.counts(counted), strict=True))
     sought: list[str] = []
-    unpacked: Unpacked = {}
-    for word in sorted(filter(_can_occur, set(map(_literal, strings)))):
-        if _is_counted(snapshot, word):
-            found[word] = snapshot.count(word, unpacked)
-            if len(unpacked) > 64 + 8 * len(snapshot.segments):
-                unpacked.clear()
-        elif row := measured_row(snapshot, word):
+    for word in (word for word in words if word not in found):
+        if row := measured_row(snapshot, word):
             found[word] = row.value("count")
         elif sought or not _is_absent(snapshot, word):
             sought.append(word)

@@ -12,7 +12,7 @@ from taoci.ranking.features import Guesses, first_features, second_features
 from taoci.ranking.network import KIND, WHOLE, WORD, Model, logistic, softmax
 from taoci.ranking.part import count_part
 from taoci.ranking.ranker import Ranker
-from taoci.ranking.visits import Search, Visits, visit_part, visit_text
+from taoci.ranking.visits import Search, Sightings, Visits, visit_part, visit_text
 from taoci.runtime.arrays import F32, I64, Allocator, Array, Strings
 from taoci.runtime.slices import slices
 from taoci.runtime.work import Work
@@ -67,7 +67,9 @@ def judge_part(
     )
 
 
-def judge_spread(grams: Grams, ranker: Ranker, unexplained: Array, search: Search, work: Work) -> tuple[I64, Verdicts]:
+def judge_spread(
+    grams: Grams, ranker: Ranker, unexplained: Array, search: Search, work: Work
+) -> tuple[I64, Verdicts, Sightings]:
     """The rows that contend, of those that have `unexplained` occurrences, judged by visits all over the text."""
     model = ranker.model
     evidence = gather_evidence(grams, grams.occurrences, True, ranker.dictionary, work.array)
@@ -80,10 +82,10 @@ def judge_spread(grams: Grams, ranker: Ranker, unexplained: Array, search: Searc
     )
     rows = rows[grams.candidate[rows]]
     words = grams.spell(rows)
-    visits, examples = visit_text(words, grams.occurrences[rows], search, evidence.lookup, work)
-    return rows, Verdicts(
-        words, unexplained[rows], *judge(evidence, rows, guesses, visits.take, model, work.map), examples
-    )
+    visits, seen = visit_text(words, grams.occurrences[rows], search, evidence.lookup, work)
+    answers = judge(evidence, rows, guesses, visits.take, model, work.map)
+    examples = [seen.blocks[number] for number in seen.numbers[:, 0].tolist()]
+    return rows, Verdicts(words, unexplained[rows], *answers, examples), seen
 
 
 def guess(evidence: Evidence, model: Model, each: Mapper = map, allocate: Allocator = np.zeros) -> Guesses:

@@ -48,6 +48,13 @@ class Visits(NamedTuple):
         return means
 
 
+class Sightings(NamedTuple):
+    """Where the visits to each contender were, in the order of the text."""
+
+    numbers: I32  # [contenders, MOST_VISITS]: places in `blocks`, or 0 where there was no visit
+    blocks: list[bytes]
+
+
 def visit_part(part: Part, rows: I64, known: Bools, lookup: Lookup) -> Visits:
     """Occurrences evenly spread over each row's."""
     found = part.grams.occurrences[rows]
@@ -59,8 +66,8 @@ def visit_part(part: Part, rows: I64, known: Bools, lookup: Lookup) -> Visits:
     return Visits(notes, made.astype(np.uint8))
 
 
-def visit_text(words: Strings, counts: I64, search: Search, lookup: Lookup, work: Work) -> tuple[Visits, list[bytes]]:
-    """Occurrences drawn from all the text by the hash of their places, and a block that holds each word."""
+def visit_text(words: Strings, counts: I64, search: Search, lookup: Lookup, work: Work) -> tuple[Visits, Sightings]:
+    """Occurrences drawn from all the text by the hash of their places, and the blocks that hold them."""
     matcher, lengths = Matcher.of(words), np.strings.str_len(words).astype(np.uint8)
     chance = (np.minimum(_OVERDRAW * MOST_VISITS / counts, 1) * (2**32 - 1)).astype(np.uint32)
 
@@ -80,21 +87,21 @@ def visit_text(words: Strings, counts: I64, search: Search, lookup: Lookup, work
         return contenders, notes, [passage.block for passage in passages], numbers
 
     visits = Visits(work.array((len(words), MOST_VISITS, NOTES), np.uint16), np.zeros(len(words), np.uint8))
-    blocks, example = [b""], np.zeros(len(words), np.int64)
+    seen = Sightings(work.array((len(words), MOST_VISITS), np.int32), [b""])
     for contenders, notes, names, numbers in search(draw):
-        _deposit(contenders, notes, visits.notes, visits.made)
-        example[contenders] = len(blocks) + numbers
-        blocks += names
-    return visits, [blocks[number] for number in example.tolist()]
+        _deposit(contenders, notes, len(seen.blocks) + numbers, visits.notes, visits.made, seen.numbers)
+        seen.blocks.extend(names)
+    return visits, seen
 
 
 @kernel
-def _deposit(contenders: I32, notes: U16, kept: U16, made: U8) -> None:
+def _deposit(contenders: I32, notes: U16, blocks: I64, kept: U16, made: U8, seen: I32) -> None:
     for n in range(len(contenders)):
         row = contenders[n]
         if made[row] < kept.shape[1]:
             for note in range(kept.shape[2]):
                 kept[row, made[row], note] = notes[n, note]
+            seen[row, made[row]] = blocks[n]
             made[row] += 1
 
 

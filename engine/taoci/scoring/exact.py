@@ -15,11 +15,23 @@ from taoci.measuring.literals import are_counted, counted_affixes, measure_liter
 from taoci.measuring.trie import rows_of
 from taoci.runtime.arrays import I64, U64, Array, Strings
 from taoci.runtime.work import Work
-from taoci.scoring.sums import SUMS
+from taoci.scoring.sums import SEEN_IN, SUMS, Sums
 from taoci.scoring.table import CHAR_BITS
 from taoci.store.sealed import FileRef
 from taoci.store.snapshot import Snapshot
 from taoci.store.word_tables import Packed, WordTable, pack, write_table
+
+
+def recount_doubtful(snapshot: Snapshot, min_count: int, sums: Sums) -> Sums:
+    """Without a walk, counts are estimates. This makes sure that each is on the right side of `min_count`.
+
+    A word that some part keeps occurs often enough in that part. A word that only the sweep keeps occurs often enough
+    if enough of the blocks where the sweep saw it are left. Any other word is looked up in the stored counts.
+    """
+    surely = np.minimum(np.count_nonzero([sums[name] for name in SEEN_IN], axis=0), sums["count"])
+    rows = np.flatnonzero((sums["uses"] == 0) & (surely < min_count))
+    sums["count"][rows] = snapshot.counts(sums["word"][rows].tolist())
+    return sums
 
 
 def wanted_by(table: WordTable, max_len: int) -> U64:

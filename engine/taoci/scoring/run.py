@@ -1,7 +1,7 @@
 """One scoring run: rank the parts that have changed, add up their judgements, and sweep and measure if need be."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from taoci.measuring import walk
@@ -13,7 +13,7 @@ from taoci.runtime.work import Work
 from taoci.scoring import sums
 from taoci.scoring.division import PartText, divide_into_parts
 from taoci.scoring.earlier import Parts, open_earlier
-from taoci.scoring.exact import wanted_by, with_figures
+from taoci.scoring.exact import recount_doubtful, wanted_by, with_figures
 from taoci.scoring.need import Need, is_current
 from taoci.scoring.parts import Method, rank_on_worker, rank_parts, text_of
 from taoci.scoring.saving import Saver
@@ -59,9 +59,11 @@ class ScoringRun:
         if last and not sweeps and is_current(last, manifest) and need.is_met_by(last):
             return ScoreTable(snapshot.data, last, manifest, self._asked)
         measures, every_from = sweeps or need.figures or need.every, need.every_from(snapshot.characters)
-        file = sums.add_up(addends, self._blocks, self._scratch if measures else self._saver.folder, self._work)
         if measures:
-            file = self._measure(WordTable(self._scratch, file), sweeps, every_from)
+            file = self._measure(addends, sweeps, every_from)
+        else:
+            recount = partial(recount_doubtful, snapshot, self._min_count)
+            file = sums.add_up(addends, self._blocks, self._saver.folder, self._work, recount)
         text = manifest.generation, self._ranker.version, snapshot.characters, manifest.max_len
         since_sweep = (0, False) if is_due else (unswept, holds_removed)
         scores = StoredScores(file, *text, self._min_count, measures, every_from, *since_sweep)
@@ -117,9 +119,10 @@ class ScoringRun:
         site, shares = Site(folder, work, advance, lambda _: None), slices(len(texts), _PARTS_A_THREAD * work.jobs)
         return (rank_parts(site, packs, texts[some], self._ranker, method) for some in shares)
 
-    def _measure(self, table: WordTable, sweeps: bool, every_from: int) -> FileRef:
+    def _measure(self, addends: list[sums.Addend], sweeps: bool, every_from: int) -> FileRef:
         """Walk the stored counts: for the sweep, for the unranked candidates, and for every string's figures."""
         snapshot, scratch, work, blocks = self._snapshot, self._scratch, self._work, self._blocks
+        table = WordTable(scratch, sums.add_up(addends, blocks, scratch, work))
         spread, wanted = settings.spread_min_count(snapshot.characters), wanted_by(table, snapshot.manifest.max_len)
         grams: Callable[[int], Grams] = lru_cache(1)(
             lambda least: walk.frequent_grams(snapshot, least, work, wanted, self._min_count)

@@ -28,8 +28,10 @@ WORTH_KEEPING = 0.15
 
 # Sums over the parts: the uses that they judged, uses × score, uses × wholeness, and the uses given each kind.
 _OF_PARTS = ("uses", "votes", "wholes", *KINDS)
+# The blocks of some occurrences that the last sweep saw. Like `example`, each is 0 once its block has been removed.
+SEEN_IN = tuple(f"seen_in_{number}" for number in range(6))
 # The number of the remaining uses, and the last sweep's judgement of them. A score of 0 means "not a word".
-OF_SWEEP = ("rest", "rest_score", "rest_kind", "rest_whole")
+OF_SWEEP = ("rest", "rest_score", "rest_kind", "rest_whole", *SEEN_IN)
 SUMS = ("count", "example", *_OF_PARTS, *OF_SWEEP)
 
 _WHOLE_STEPS = 15
@@ -92,8 +94,13 @@ def _means(sums: Sums) -> Sums:
     }
 
 
-def add_up(addends: Sequence[Addend], blocks: Sequence[bytes], folder: Path, work: Work) -> FileRef:
-    """A table of the addends' sums, and the means that follow. Its column `example` numbers `blocks` from 1."""
+def add_up(
+    addends: Sequence[Addend], blocks: Sequence[bytes], folder: Path, work: Work, correct: Callable[[Sums], Sums] = dict
+) -> FileRef:
+    """A table of the addends' sums, and the means that follow. It numbers `blocks` from 1.
+
+    `correct` is given some rows at a time, and returns them as they are to be stored.
+    """
     while len(addends) > _FAN_IN:
         scratch = work.scratch()
         files = [add_up(addends[some], blocks, scratch, work) for some in slices(len(addends), _FAN_IN)]
@@ -112,12 +119,12 @@ def add_up(addends: Sequence[Addend], blocks: Sequence[bytes], folder: Path, wor
         for (table, read), renumber in zip(addends, renumbered, strict=True):
             for piece in table.between(*keys):
                 words, sums = piece.words(), read(piece)
-                sums |= {"word": words, "example": renumber[sums.get("example", np.zeros(len(words), np.int64))]}
+                sums |= {name: renumber[sums[name]] for name in ("example", *SEEN_IN) if name in sums} | {"word": words}
                 within = slice(*np.searchsorted(words, keys))
                 found.append({name: column[within] for name, column in sums.items()})
         total = _summed(found)
         # Parts overlap a little, so subtracting one can take the estimated count below the uses.
-        total |= _means(total) | {"count": np.maximum(total["count"], total["uses"])}
+        total = correct(total | _means(total) | {"count": np.maximum(total["count"], total["uses"])})
         advance(1)
         runs = slices(len(total["word"]), work.sizes.piece_words)
         return [piece for some in runs for piece in pack({name: column[some] for name, column in total.items()})]
@@ -138,7 +145,7 @@ def _summed(found: list[Sums]) -> Sums:
     for sums in found:
         rows = places[at : at + len(sums.pop("word"))]
         at += len(rows)
-        total["example"][rows] = np.maximum(total["example"][rows], sums.pop("example"))
+        total["example"][rows] = np.maximum(total["example"][rows], sums.pop("example", 0))
         for name, column in sums.items():
             total[name][rows] += column
     kept_by = [total[name] for name in (*_OF_PARTS, "candidate")]

@@ -3,6 +3,7 @@
 It judges each frequent string whose uses lie mostly outside the parts that kept it, from samples of all the text.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from taoci.ranking.ranker import Ranker
 from taoci.runtime.arrays import I64, Array
 from taoci.runtime.slices import slices
 from taoci.runtime.work import Work
-from taoci.scoring.sums import WORTH_KEEPING, judgement_rows
+from taoci.scoring.sums import SEEN_IN, WORTH_KEEPING, judgement_rows
 from taoci.store.sealed import FileRef
 from taoci.store.snapshot import Snapshot
 from taoci.store.word_tables import Packed, Rows, WordTable, pack, write_table
@@ -44,11 +45,16 @@ def sweep(
         wanted[some] &= rest[some] > 0
 
     texts = snapshot.catalog.texts.values()
-    judged, judgements = judge_spread(
+    judged, judgements, seen = judge_spread(
         grams, ranker, rest, lambda search: scan(texts, snapshot.packs, search, work, "sweeping"), work
     )
     wanted[judged[judgements.score >= WORTH_KEEPING]] = True
-    stored = judgement_rows(judgements, {name: number for number, name in enumerate(blocks, 1)})
+    numbers, copies = {name: number for number, name in enumerate(blocks, 1)}, Counter(snapshot.catalog.blocks())
+    stored = dict(judgement_rows(judgements, numbers))
+    # A block that the text holds twice proves nothing: one copy could be removed unnoticed.
+    renumber = np.array([numbers[name] if copies[name] == 1 else 0 for name in seen.blocks], np.int32)
+    # The latest sightings last longest, since it is mostly the oldest text that is removed.
+    stored |= zip(SEEN_IN, np.sort(renumber[seen.numbers], axis=1).T[::-1], strict=False)
 
     def columns(rows: I64) -> Rows:
         places = np.searchsorted(judged, rows)
@@ -60,7 +66,7 @@ def sweep(
             return column
 
         judgement = {f"rest_{name}": of(name) for name in ("score", "kind", "whole")}
-        return judgement | {"rest": rest[rows], "example": of("example")}
+        return judgement | {name: of(name) for name in ("example", *SEEN_IN)} | {"rest": rest[rows]}
 
     return _table_of_grams(grams, lambda some: wanted[some], columns, blocks, folder, work)
 

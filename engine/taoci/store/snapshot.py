@@ -44,5 +44,15 @@ class Snapshot:
     def count(self, string: str, unpacked: Unpacked) -> int:
         return sum([segment.count(string, unpacked) for segment in self.segments])
 
+    def counts(self, strings: Sequence[str]) -> list[int]:
+        """Quickest if the strings are sorted, since neighbours in that order often share a block of rows."""
+        unpacked: Unpacked = {}
+        counts = []
+        for string in strings:
+            counts.append(self.count(string, unpacked))
+            if len(unpacked) > 64 + 8 * len(self.segments):
+                unpacked.clear()
+        return counts
+
     def neighbours(self, string: str, unpacked: Unpacked) -> list[tuple[Histogram, Histogram]]:
         return [pair for segment in self.segments for pair in segment.neighbours(string, unpacked)]
