@@ -173,9 +173,8 @@ def test_a_thinly_spread_word_is_found(index):
     assert found.examples
 
 
-@pytest.mark.parametrize("left", [4, 5])
+@pytest.mark.parametrize("left", [2, 3])
 def test_a_dictionary_holds_no_word_that_has_become_too_rare(index, tmp_path, monkeypatch, left):
-    monkeypatch.setattr(settings, "default_min_count", lambda _: 5)
     monkeypatch.setattr("taoci.scoring.run._SWEEP_AFTER", 10)
     paths = [tmp_path / f"texts/{number}.txt" for number in range(20, 32)]
     for path, before, after in zip(paths, "我你他说看找和对买卖拿用", "很都也在被来去要就又还不", strict=True):
@@ -191,8 +190,8 @@ def test_a_dictionary_holds_no_word_that_has_become_too_rare(index, tmp_path, mo
     monkeypatch.setattr("taoci.measuring.walk.frequent_grams", None)
     words = b"".join(index.words(min_score=0.15).render("plain")).decode().split()
     text = "\n".join(path.read_text("utf-8") for path in tmp_path.glob("texts/*"))
-    assert min(map(text.count, words)) >= 5
-    assert ("霰砂瓶" in words) == (left == 5)
+    assert min(map(text.count, words)) >= index.info().default_min_count == 3
+    assert ("霰砂瓶" in words) == (left == 3)
 
 
 def test_damaged_judgements_are_made_again(index):

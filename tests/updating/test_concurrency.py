@@ -1,13 +1,17 @@
 """Readers beside a writer, in threads and in other processes."""
 
+import contextlib
+import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
+import numpy as np
 import pytest
 
 import taoci
 from taoci.errors import BusyError
+from taoci.store.derived import kept_arrays
 from taoci.store.writer import writing
 
 WRITER = """
@@ -58,6 +62,54 @@ def test_a_second_writer_is_told_and_words_are_scored_in_scratch(tmp_path):
     assert not index.info().scores_current
     index.close()
     assert not list((tmp_path / "scratch").iterdir())
+
+
+@pytest.mark.parametrize("change", ["add", "erase"])
+def test_a_writer_works_while_a_reader_scores(tmp_path, story, change):
+    def write_meanwhile(event):
+        if isinstance(event, taoci.Progress) and event.stage == "ranking" and not event.done:
+            if change == "add":
+                writer.add_texts(["苹果"])
+            else:
+                writer.remove(batch="story")
+                writer.compact()
+
+    writer = taoci.Index(tmp_path / "index", create=True)
+    writer.add_texts(story, batch="story")
+    with contextlib.suppress(*[BusyError] * (os.name == "nt")):  # Windows erases no file that a reader has open
+        assert "苔灯" in taoci.Index(writer.path, progress=write_meanwhile).words()
+    # Scores are kept for the next run to build on, but not if their text has been erased.
+    assert bool(list(writer.path.glob("data/*.scores"))) == (change == "add")
+    assert (writer.info().scores_current, writer.check()) == (False, [])
+
+
+def test_a_writer_waits_for_a_reader_that_is_saving(tmp_path):
+    index = taoci.Index(tmp_path / "index", create=True)
+    with ThreadPoolExecutor(1) as pool:
+        with writing(index.path, as_reader=True):
+            added = pool.submit(index.add_texts, ["苹果"])
+            assert not wait([added], timeout=0.2).done
+        added.result()
+    assert index.count("苹果") == 1
+
+
+def test_derived_arrays_last_until_the_text_changes_and_never_fail_a_writer(tmp_path):
+    def kept(key="a", build=None):
+        arrays = kept_arrays(index._published.snapshot(), "uses", key, build and (lambda: {"n": np.array(build)}))
+        return arrays and arrays["n"].tolist()
+
+    index = taoci.Index(tmp_path / "index", create=True)
+    index.add_texts(["葡萄"])
+    with writing(index.path):
+        assert (kept(build=[1]), kept()) == ([1], None)
+    assert (kept(build=[2]), kept(build=[3]), kept("b")) == ([2], [2], None)
+    (file,) = index.path.glob("derived/*/*")
+    file.write_bytes(file.read_bytes()[:-1] + b"!")
+    assert (kept(), kept(build=[4]), kept()) == (None, [4], [4])
+    for change in (index.compact, lambda: index.add_texts(["苹果"])):
+        kept(build=[5])
+        change()
+        assert not list(index.path.glob("derived/*"))
 
 
 def test_scratch_that_a_killed_run_left_is_cleared_but_not_one_in_use(tmp_path):

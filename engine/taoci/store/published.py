@@ -1,4 +1,4 @@
-"""An index as it was last published, for any number of reading threads."""
+"""Reading an index without a lock: the latest snapshot that a writer has published, for any number of threads."""
 
 import os
 from collections.abc import Callable
@@ -49,5 +49,4 @@ class Published:
                     raise
 
     def pinned(self) -> Snapshot:
-        """A snapshot with its counts, text and catalog already open, which no writer can take away."""
-        return self.read(lambda snapshot: (snapshot, snapshot.segments, snapshot.packs, snapshot.catalog))[0]
+        return self.read(Snapshot.pin)

@@ -41,6 +41,11 @@ class Snapshot:
         names = {source.text: name for name, source in reversed(self.catalog.sources.items())}
         return {block: names[digest] for digest, text in self.catalog.texts.items() for block in text.blocks}
 
+    def pin(self) -> "Snapshot":
+        """Open the counts, the text and the catalog now, so that no writer can take them away."""
+        _ = self.segments, self.packs, self.catalog
+        return self
+
     def count(self, string: str, unpacked: Unpacked) -> int:
         return sum([segment.count(string, unpacked) for segment in self.segments])
 

@@ -1,11 +1,12 @@
-"""The right to change an index: its lock, publishing, and clearing away what no manifest names."""
+"""Changing an index safely: taking its locks, publishing a manifest, and deleting the files that none names."""
 
 import errno
 import os
 import secrets
+import shutil
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import lmdb
@@ -17,10 +18,12 @@ from taoci.store.privacy import narrow, narrow_to_sources
 from taoci.store.sealed import FILE_NAME, FileRef, close_unsealed, raise_if_exhausted
 from taoci.text.choices import DEFAULT_MAX_LEN, LONGEST_TERM
 
-LOCK = "write.lock"
+LOCK = "write.lock"  # held by whoever changes the folder: a writer, or for a moment a reader that saves its results
+COMMAND_LOCK = "command.lock"  # held only by writers
+DERIVED = "derived"  # see derived.py
 _DISK_FAULTS = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS, errno.ENOLCK
 # All that a killed creation can leave in the folder.
-_UNFINISHED: list[set[str]] = [set(), {LOCK}, {LOCK, NEXT_MANIFEST}]
+_UNFINISHED = {COMMAND_LOCK, LOCK, NEXT_MANIFEST}
 
 
 def new_generation() -> str:
@@ -55,26 +58,30 @@ def _concerns(error: OSError, folder: Path) -> bool:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(folder: Path, as_reader: bool = False) -> Iterator[None]:
+    """A writer is refused if another writer is at work, but waits for a reader. A reader never waits."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(folder / LOCK, blocking=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise BusyError(
-            f"The index {folder} is busy: another command is writing to it. Try again when that has finished."
-        ) from None
-    try:
+    with ExitStack() as locks:
+        try:
+            if not as_reader:
+                locks.enter_context(FileLock(folder / COMMAND_LOCK, blocking=False))
+            locks.enter_context(FileLock(folder / LOCK, blocking=not as_reader))
+        except Timeout:
+            raise BusyError(
+                f"The index {folder} is busy: another command is writing to it. Try again when that has finished."
+            ) from None
         yield
-    finally:
-        lock.release()
+
+
+def _is_unfinished(names: set[str]) -> bool:
+    return names <= _UNFINISHED and names != {NEXT_MANIFEST}
 
 
 def create_index(folder: Path, max_len: int | None) -> bool:
     """Make an empty index, unless the path holds something. Returns whether it made one."""
     with storage_errors(folder):
-        if folder.exists() and not (folder.is_dir() and set(os.listdir(folder)) in _UNFINISHED):
+        if folder.exists() and not (folder.is_dir() and _is_unfinished(set(os.listdir(folder)))):
             return False
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder):
@@ -95,7 +102,8 @@ def delete_empty_index(folder: Path, with_folder: bool) -> None:
         with _locked(folder):
             (folder / DATA).rmdir()  # fails if another writer has come in between
             (folder / MANIFEST).unlink()
-        (folder / LOCK).unlink(missing_ok=True)
+        for lock in (LOCK, COMMAND_LOCK):
+            (folder / lock).unlink(missing_ok=True)
         if with_folder:
             folder.rmdir()
 
@@ -149,8 +157,12 @@ class Writer:
 
     def sweep(self) -> list[str]:
         """Delete what a failed or killed run wrote and never published. Returns the files that would not go."""
-        # From the disk, since a failure may have come between replacing the manifest and recording that.
-        named = {file.name for file in read_manifest(self.folder)[0].files()}
+        # Not `self.manifest`, which is out of date if `publish` failed just after it replaced the file.
+        manifest = read_manifest(self.folder)[0]
+        named = {file.name for file in manifest.files()}
+        for derived in self.folder.glob(f"{DERIVED}/*"):
+            if not derived.name.startswith(manifest.generation):
+                shutil.rmtree(derived, ignore_errors=True)
         _delete(self.folder / NEXT_MANIFEST)
         names = os.listdir(self.data) if self.data.exists() else ()
         unnamed = [name for name in names if FILE_NAME.fullmatch(name) and name not in named]
@@ -161,9 +173,10 @@ class Writer:
 
     def confirm_erased(self) -> None:
         """Raise BusyError if the disk still holds a file that the index has let go of."""
-        if left := self.sweep():
+        shutil.rmtree(self.folder / DERIVED, ignore_errors=True)
+        if left := [*(self.data / name for name in self.sweep()), *self.folder.glob(f"{DERIVED}/*")]:
             raise BusyError(
-                f"The index is compacted, but old data is still on disk: {self.data / left[0]} cannot be deleted. "
+                f"The index is compacted, but old data is still on disk: {left[0]} cannot be deleted. "
                 "Close the programs that have the index open, such as `taoci review`, and compact it again."
             )
 
@@ -175,10 +188,13 @@ def _delete(path: Path) -> None:
 
 
 @contextmanager
-def writing(folder: Path) -> Iterator[Writer]:
-    """Hold the write lock, or raise BusyError at once. Every task that writes must end inside the block."""
+def writing(folder: Path, as_reader: bool = False) -> Iterator[Writer]:
+    """Hold the write lock, or raise BusyError at once. Every task that writes must end inside the block.
+
+    `as_reader` is for a command that only saves results which are ready. It must be quick: a writer waits for it.
+    """
     read_manifest(folder)  # put no lock file in a folder that is not ours
-    with storage_errors(folder), _locked(folder):
+    with storage_errors(folder), _locked(folder, as_reader):
         syncer = ThreadPoolExecutor(2, "taoci-sync")
         writer = Writer(folder, syncer)
         writer.data.mkdir(folder.stat().st_mode & 0o777, exist_ok=True)
