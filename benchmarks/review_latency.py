@@ -30,7 +30,7 @@ from taoci_cli.review import tables
 from taoci_cli.review.app import create_app
 from taoci_cli.review.candidates import Candidates
 from taoci_cli.review.glossaries import Glossaries
-from taoci_cli.review.loader import Loader, Relay
+from taoci_cli.review.loader import Loader, ProgressRelay
 from taoci_cli.review.server import listen, serve
 from taoci_cli.review.view import Scope
 
@@ -53,7 +53,7 @@ def run_server(store: Path, listed: int | None, pipe: Connection) -> None:
     if listed:
         tables.Candidates = lambda page, *rest: Candidates(padded(page, listed), *rest)
     sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
-    relay = Relay()
+    relay = ProgressRelay()
     with taoci.Index(store, progress=relay) as index, listen(0) as listener:
         app = create_app(Loader(index, relay, Scope(), None), Glossaries(store, ()), {}, TOKEN)
         app.add_url_rule("/api/cpu", view_func=lambda: {"seconds": time.process_time()})
@@ -108,7 +108,7 @@ def exercise(page: Page, words: list[str], moves: int) -> None:
     def decide_range(size: int, action: str | None) -> str:
         start = chance.randrange(max(first["total"] - size, 1))
         ends = [page.word_at(start), page.word_at(min(start + size, first["total"]) - 1)]
-        return page.ask("decision", action, {"list": page.name, "ends": ends, "verdict": "accepted"})["step"]
+        return page.ask("decision", action, {"list": page.name, "ends": ends, "decision": "accepted"})["step"]
 
     decide_range(first["total"] // 20, None)  # A review that is well under way.
     for _ in range(moves):
@@ -123,7 +123,7 @@ def exercise(page: Page, words: list[str], moves: int) -> None:
         page.ask("place", "Finding a word's place", list=page.name, word=word)
         page.ask("details", "Selecting a word", string=word)
         page.ask("examples", "Its examples", string=word)
-        page.ask("decision", "Deciding it", {"word": word, "verdict": "rejected"})
+        page.ask("decision", "Deciding it", {"word": word, "decision": "rejected"})
         page.ask("undo", "Undoing that range", {}, step=decide_range(1000, "Deciding a range of 1,000"))
 
 

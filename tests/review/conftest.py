@@ -14,7 +14,7 @@ from werkzeug.serving import make_server
 import taoci
 from taoci_cli.review.app import create_app
 from taoci_cli.review.glossaries import Glossaries
-from taoci_cli.review.loader import Loader, Relay
+from taoci_cli.review.loader import Loader, ProgressRelay
 from taoci_cli.review.view import Scope
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "island.txt"
@@ -97,7 +97,7 @@ def make_app():
     with ExitStack() as exits:
 
         def make(store, new=False, known=(), min_count=None, edges=None, memory="1G"):
-            relay = Relay()
+            relay = ProgressRelay()
             index = exits.enter_context(taoci.Index(store, progress=relay, memory=memory))
             loader = exits.enter_context(closing(Loader(index, relay, Scope(min_count=min_count), edges)))
             return create_app(loader, Glossaries(store, known), {"new": new, "min_count": min_count}, "secret")

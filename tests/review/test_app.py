@@ -19,7 +19,7 @@ import taoci
 import taoci_cli.review
 from taoci.listing.explain import TEMPLATES
 from taoci_cli.main import cli
-from taoci_cli.review import desk, problems
+from taoci_cli.review import problems, shared_state
 from taoci_cli.review.details import ADVICE
 from taoci_cli.review.search import Search
 
@@ -56,8 +56,8 @@ def shown(client, **view):
     return [row["word"] for row in rows_of(client, open_list(client, **view))]
 
 
-def decide(client, word, verdict, **options):
-    return client.post("/api/decision", json={"word": word, "verdict": verdict}, **options)
+def decide(client, word, decision, **options):
+    return client.post("/api/decision", json={"word": word, "decision": decision}, **options)
 
 
 def check_against_its_command(client, view):
@@ -89,8 +89,8 @@ def test_any_list_is_what_its_command_prints(connect, store, index, tmp_path):
 
     @settings(max_examples=60, deadline=None, derandomize=True, database=None)
     @given(st.fixed_dictionaries(views), st.sampled_from(words), st.sampled_from(["accepted", "rejected", None]))
-    def check(view, word, verdict):
-        decide(client, word, verdict)
+    def check(view, word, decision):
+        decide(client, word, decision)
         sizes.add(check_against_its_command(client, view))
 
     index.decisions.accept(*words)
@@ -100,7 +100,7 @@ def test_any_list_is_what_its_command_prints(connect, store, index, tmp_path):
 
 def test_any_list_of_batches_or_trends_is_what_its_command_prints(connect, dated):
     client, sizes = connect(dated), []
-    for view, word, verdict in (
+    for view, word, decision in (
         ({"min_score": 0.5}, "苔灯", "rejected"),
         ({"min_count": 6, "sort": "count", "new": True}, "从未出现", "accepted"),
         ({"min_pmi": 4, "min_score": 0.1}, "雾屿", "accepted"),
@@ -111,7 +111,7 @@ def test_any_list_of_batches_or_trends_is_what_its_command_prints(connect, dated
     ):
         view["batches"] = ["2024-02", "2024-04"]
         sizes.append(check_against_its_command(client, view))
-        decide(client, word, verdict)
+        decide(client, word, decision)
         check_against_its_command(client, view)
     assert all(sizes)
     assert "--batch 2024-02..2024-04" in open_list(client, **view)["command"]
@@ -155,7 +155,7 @@ def test_a_list_never_shifts_and_once_let_go_decides_nothing(client, index):
     assert [row["word"] for row in rows_of(client, listing)] == words
     for _ in range(20):
         open_list(client)
-    answer = client.post("/api/decision", json={"list": listing["list"], "ends": words[1:3], "verdict": "rejected"})
+    answer = client.post("/api/decision", json={"list": listing["list"], "ends": words[1:3], "decision": "rejected"})
     assert (answer.json["kind"], index.decisions.rejected()) == ("listGone", set())
 
 
@@ -170,14 +170,14 @@ def test_a_list_opens_at_a_word_or_its_neighbour_or_the_first_undecided(client):
 
 def test_undoing_a_range_spares_newer_decisions_and_a_long_range_is_refused(client, index, monkeypatch):
     listing, words = open_list(client), shown(client)
-    request = {"list": listing["list"], "ends": [words[250], words[1]], "verdict": "accepted"}
+    request = {"list": listing["list"], "ends": [words[250], words[1]], "decision": "accepted"}
     step = client.post("/api/decision", json=request).json["step"]
     assert index.decisions.accepted() == set(words[1:251])
     index.decisions.accept(words[5])
     answer = client.post(f"/api/undo?step={step}").json
     assert (answer["undone"], answer["kept"], answer["state"]["accepted"]) == (249, 1, 1)
     assert client.post(f"/api/undo?step={step}").json["kind"] == "stepGone"
-    monkeypatch.setattr(desk, "MOST_AT_ONCE", 249)
+    monkeypatch.setattr(shared_state, "MOST_AT_ONCE", 249)
     assert client.post("/api/decision", json=request).json["kind"] == "longRange"
     assert index.decisions.accepted() == {words[5]}
 
@@ -322,7 +322,7 @@ def test_a_bad_view_is_refused(client, view):
 
 
 def test_bad_changes_are_refused(client, index):
-    for body in ([], {"word": 1, "verdict": None}, {"word": "苔灯", "verdict": "x"}, {"word": "苔灯"}):
+    for body in ([], {"word": 1, "decision": None}, {"word": "苔灯", "decision": "x"}, {"word": "苔灯"}):
         assert client.post("/api/decision", json=body).status_code == 400
     assert decide(client, "苔\n灯", "accepted").json["kind"] == "notAWord"
     answer = client.post("/api/decisions", data={"file": (io.BytesIO(b"nonsense"), "mine.tsv")}).json

@@ -65,7 +65,7 @@ def test_a_second_key_does_not_flip_the_last_word(index, page):
     page.shows("#no-details", "last word")
     assert index.decisions.all() == {last: "accepted"}
     page.press("k")
-    assert (page.word, page.text("#verdict")) == (last, "Accepted")
+    assert (page.word, page.text("#decision")) == (last, "Accepted")
 
 
 def test_a_range_is_decided_at_once_and_undone_in_one_step(index, page):

@@ -109,9 +109,9 @@ def test_a_rescoring_that_drops_the_word_leaves_its_neighbour(index, store, site
 def test_two_tabs_at_random_always_save_the_word_on_show(index, store, site, visit):
     chance, server = random.Random(16), site(store)
     pages = [visit(server), visit(server)]
-    # The model: each word's verdict and the step that set it, and each tab's steps with what they replaced.
+    # The model: each word's decision and the step that set it, and each tab's steps with what they replaced.
     model, steps = {}, [[], []]
-    verdicts = {"a": "accepted", "r": "rejected", "c": None}
+    decisions = {"a": "accepted", "r": "rejected", "c": None}
     for number in range(70):
         if number % 4 == 0:
             which = chance.randrange(2)
@@ -119,12 +119,12 @@ def test_two_tabs_at_random_always_save_the_word_on_show(index, store, site, vis
         if action == "range":
             page.press_shifted(Keys.DOWN * 2)
             action = chance.choice("ar")
-        if action in verdicts:
+        if action in decisions:
             words = page.texts("#rows [aria-selected=true] .word") if page.text("#range") else page.texts("#word")
             page.press(action)
             if words:
                 steps[which].append((number, {word: model.get(word, (None, None)) for word in words}))
-                model |= dict.fromkeys(words, (verdicts[action], number))
+                model |= dict.fromkeys(words, (decisions[action], number))
         elif action == "u" and steps[which]:
             page.press("u")
             step, before = steps[which].pop()
@@ -140,5 +140,5 @@ def test_two_tabs_at_random_always_save_the_word_on_show(index, store, site, vis
             page.reload()
         else:
             page.press(action)
-        assert index.decisions.all() == {word: verdict for word, (verdict, _) in model.items() if verdict}, number
+        assert index.decisions.all() == {word: decision for word, (decision, _) in model.items() if decision}, number
     assert len(model) > 10

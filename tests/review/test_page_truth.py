@@ -208,7 +208,7 @@ def test_only_the_whole_address_opens_the_page_and_no_other_site_can_use_it(inde
             self.send_header("Content-Type", "text/html")
             self.end_headers()
 
-    attempts = """const body = JSON.stringify({word: "苔灯", verdict: "rejected"});
+    attempts = """const body = JSON.stringify({word: "苔灯", decision: "rejected"});
       const headers = {"X-Taoci-Token": "secret", "Content-Type": "application/json"};
       const read = (path, options) => fetch(arguments[0] + path, options).then((r) => r.text(), () => "");
       return Promise.all([

@@ -1,4 +1,4 @@
-"""taoci review"""
+"""`taoci review`: serve the review page, or export and import its decisions."""
 
 import secrets
 from contextlib import closing
@@ -59,11 +59,11 @@ def review(
 
     from taoci_cli.review.app import create_app
     from taoci_cli.review.glossaries import Glossaries
-    from taoci_cli.review.loader import Loader, Relay
+    from taoci_cli.review.loader import Loader, ProgressRelay
     from taoci_cli.review.server import listen, serve
     from taoci_cli.review.view import Scope
 
-    relay, token = Relay(show), secrets.token_hex(24)
+    relay, token = ProgressRelay(show), secrets.token_hex(24)
     with taoci.Index(store, progress=relay, **resources) as index, listen(port) as listener:
         glossaries = Glossaries(index.path.absolute(), known, show)
         with closing(Loader(index, relay, Scope(min_count=min_count), edges)) as loader:

@@ -1,1 +1,1 @@
-"""The review page: a Flask app over one index, and the static files that a browser runs."""
+"""The review page: a local web server, and in static/ the page that it serves."""

@@ -1,4 +1,4 @@
-"""The page's routes."""
+"""The Flask application: the HTTP routes that the page's scripts call."""
 
 import json
 import mimetypes
@@ -12,12 +12,12 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import BadRequest, HTTPException
 
 import taoci
-from taoci_cli.review.desk import Answer
 from taoci_cli.review.details import SCAN_SECONDS, details, examples
 from taoci_cli.review.glossaries import Glossaries
 from taoci_cli.review.guard import guard
 from taoci_cli.review.loader import Loader
 from taoci_cli.review.problems import Problem, problem_of, refused_as
+from taoci_cli.review.shared_state import Answer
 from taoci_cli.review.view import batches_between, view_of
 from taoci_cli.terminal import as_options, plain
 
@@ -29,7 +29,7 @@ mimetypes.add_type("text/javascript", ".js")
 
 def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], token: str) -> Flask:
     """`start` holds the controls' first values, where the command line gave any."""
-    index, desk = loader.index, loader.desk
+    index, shared = loader.index, loader.shared
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_UPLOAD
     guard(app, token)
@@ -50,7 +50,7 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
     def state() -> Answer:
         info, name = index.info(), request.args.get("list", "")
         text = {"characters": info.characters, "batches": [batch.name for batch in info.batches]}
-        changing = loader.state(info, name) | desk.state(name)
+        changing = loader.state(info, name) | shared.state(name)
         return fixed | text | changing | {"glossaries": glossaries.describe()}
 
     @app.post("/api/list")
@@ -61,7 +61,7 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
                 batch = batches_between([each.name for each in index.info().batches], *ends) if ends else ()
                 view = view_of(values, loader.edges, batch)
                 known = glossaries.words(view.options.get("known", ()))
-                if answer := desk.open(view, known, list(map(str, near)), replaces):
+                if answer := shared.open(view, known, list(map(str, near)), replaces):
                     return answer | {"command": view.command(str(store))}
                 loader.ask_for(view.scope)
                 return {"loading": True, "progress": loader.relay.fraction}
@@ -69,20 +69,20 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
 
     @app.get("/api/rows")
     def rows() -> Answer:
-        return desk.page(request.args["list"], max(request.args.get("page", 0, int), 0))
+        return shared.page(request.args["list"], max(request.args.get("page", 0, int), 0))
 
     @app.get("/api/place")
     def place() -> Answer:
-        return desk.find(request.args["list"], taoci.fold(request.args["word"]))
+        return shared.find(request.args["list"], taoci.fold(request.args["word"]))
 
     @app.get("/api/plot")
     def plot() -> Answer:
-        return desk.plot(request.args["list"])
+        return shared.plot(request.args["list"])
 
     @app.get("/api/details")
     def string_details() -> Answer:
         found = details(index, request.args["string"], loader.edges or "distinct")
-        return found | {"verdict": desk.verdict(found["word"])}
+        return found | {"decision": shared.decision(found["word"])}
 
     @app.get("/api/examples")
     def string_examples() -> Answer:
@@ -96,19 +96,19 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
     @app.post("/api/decision")
     def decide() -> Answer:
         match request.get_json():
-            case {"word": str(word), "verdict": "accepted" | "rejected" | None as verdict}:
-                return desk.decide([word], verdict)
+            case {"word": str(word), "decision": "accepted" | "rejected" | None as decision}:
+                return shared.decide([word], decision)
             case {
                 "list": str(name),
                 "ends": [str(), str()] as ends,
-                "verdict": "accepted" | "rejected" | None as verdict,
+                "decision": "accepted" | "rejected" | None as decision,
             }:
-                return desk.decide(desk.between(name, ends), verdict)
-        raise BadRequest("Send a word or the ends of a range, and a verdict of accepted, rejected or null.")
+                return shared.decide(shared.between(name, ends), decision)
+        raise BadRequest("Send a word or the ends of a range, and a decision of accepted, rejected or null.")
 
     @app.post("/api/undo")
     def undo() -> Answer:
-        return desk.undo(request.args["step"])
+        return shared.undo(request.args["step"])
 
     @app.post("/api/rescore")
     def rescore() -> Answer:
@@ -185,7 +185,7 @@ def _attachment(data: bytes, name: str, notices: list[str]) -> Response:
 
 @contextmanager
 def _upload(index: taoci.Index) -> Iterator[Path]:
-    """The request's file, in scratch space for the engine's readers, under as much of its name as is safe."""
+    """The uploaded file, saved in scratch space for the engine to read, under its name without unsafe characters."""
     upload = request.files["file"]
     name = re.sub(r"[^\w .()（）-]", "_", re.split(r"[/\\]", upload.filename or "")[-1])[-60:].strip(". ") or "file"
     with index.work() as work:

@@ -1,4 +1,4 @@
-"""The words of one scope, held in memory, so that a new threshold costs a few passes over their columns."""
+"""A table's words as columns in memory, with their sort orders, so that a new filter takes only milliseconds."""
 
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -13,26 +13,26 @@ from taoci_cli.review.search import WORDS_AT_ONCE, Search
 Rows = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 Page = dict[str, NDArray[Any]]
-Verdicts = Mapping[str, taoci.Verdict | None]
+DecisionsByWord = Mapping[str, taoci.Verdict | None]
 
-VERDICTS: tuple[taoci.Verdict, ...] = ("accepted", "rejected")
+DECISIONS: tuple[taoci.Verdict, ...] = ("accepted", "rejected")
 _POINTS = 1200
 _KINDS = sorted(taoci.KINDS)
 
 
 def with_kind_codes(page: Page) -> Page:
-    """As strings, the kinds would take a fifth of the memory, and most of the time of a filter on them."""
+    """Store each kind as one byte. As strings, kinds would take a fifth of the memory, and be slow to filter."""
     return page | {"kind": np.searchsorted(_KINDS, page["kind"]).astype(np.uint8)}
 
 
-class _Part:
-    """Words in word order, with the marks that `Selection` takes."""
+class _MarkedWords:
+    """Words in sorted order, with flags for those that are accepted, rejected or in a glossary."""
 
     def __init__(self, page: Page) -> None:
         self.words = page["word"]
         self.columns = taoci.Columns(len(self.words), page.__getitem__)
         self.search = Search(self.words)
-        self.marks = {name: np.zeros(len(self.words), bool) for name in (*VERDICTS, "known")}
+        self.marks = {name: np.zeros(len(self.words), bool) for name in (*DECISIONS, "known")}
 
     def rows_of(self, words: Iterable[str]) -> NDArray[np.intp]:
         """The row of each word, or -1."""
@@ -43,19 +43,19 @@ class _Part:
         rows = np.searchsorted(self.words, wanted.astype(self.words.dtype)).clip(max=len(self.words) - 1)
         return np.where(self.words[rows] == wanted, rows, -1)
 
-    def mark(self, verdicts: Verdicts) -> list[str]:
-        """Returns the words that it lacks."""
-        rows, given = self.rows_of(verdicts), np.array(list(verdicts.values()), object)
-        for verdict in VERDICTS:
-            self.marks[verdict][rows[rows >= 0]] = given[rows >= 0] == verdict
-        return [word for word, row in zip(verdicts, rows.tolist(), strict=True) if row < 0]
+    def mark(self, decisions: DecisionsByWord) -> list[str]:
+        """Set the flags of these decisions. Returns the words that are not in this group."""
+        rows, given = self.rows_of(decisions), np.array(list(decisions.values()), object)
+        for decision in DECISIONS:
+            self.marks[decision][rows[rows >= 0]] = given[rows >= 0] == decision
+        return [word for word, row in zip(decisions, rows.tolist(), strict=True) if row < 0]
 
 
 class Candidates:
     """The engine filters and orders these; this class only keeps what is costly to work out again.
 
-    Strays are decided words that the table lacks. They are numbered on from its rows as they come, so that a
-    row's number never changes. `look_up` gives their columns; without it there are none.
+    "Extras" are decided words that the table lacks, such as a typed string. Their row numbers follow the table's,
+    in order of arrival, so that no row's number ever changes. `look_up` gives their columns; without it there are none.
     """
 
     def __init__(
@@ -64,15 +64,15 @@ class Candidates:
         self.size = len(page["word"])
         self.figure_names = ["word", "kind", "count", "pmi", "entropy", "score", *(page.keys() & {"trend"})]
         self._default_min_count, self._candidate_min_count, self._look_up = min_count, candidate_min_count, look_up
-        self._table = _Part(page)
+        self._table = _MarkedWords(page)
         for start in range(0, self.size, WORDS_AT_ONCE):  # All at once would take twice the table's memory.
             wanted = np.zeros(self.size, bool)
             wanted[start : start + WORDS_AT_ONCE] = True
             self._table.columns.in_dictionary(wanted)
-        self._strays = _Part({name: column[:0] for name, column in page.items()})
-        self._stray_page = {name: column[:0] for name, column in page.items()}
-        self._stray_rows = np.zeros(0, np.int32)  # Where each stray, as they came, stands in word order.
-        self._stray_verdicts: dict[str, taoci.Verdict | None] = {}
+        self._extras = _MarkedWords({name: column[:0] for name, column in page.items()})
+        self._extra_page = {name: column[:0] for name, column in page.items()}
+        self._extra_rows = np.zeros(0, np.int32)  # For each extra in order of arrival, its row in `_extras`.
+        self._extra_decisions: dict[str, taoci.Verdict | None] = {}
         self._known: frozenset[str] = frozenset()
         sorts = taoci.TREND_SORTS if "trend" in page else taoci.SORTS
         self._table_orders = {sort: _order(self._table.columns, sort) for sort in sorts}
@@ -80,25 +80,25 @@ class Candidates:
         self._shuffled = np.random.default_rng(0).permutation(self.size).astype(np.int32)
         self.ranges = self._ranges()
 
-    def mark(self, verdicts: Verdicts) -> list[str]:
+    def mark(self, decisions: DecisionsByWord) -> list[str]:
         """Take note of decisions that have changed. Returns those of the words that the table lacks."""
-        lacking = self._table.mark(verdicts)
+        lacking = self._table.mark(decisions)
         if self._look_up:
-            self._stray_verdicts |= {word: verdicts[word] for word in lacking}
-            self._strays.mark({word: verdicts[word] for word in lacking})
+            self._extra_decisions |= {word: decisions[word] for word in lacking}
+            self._extras.mark({word: decisions[word] for word in lacking})
         return lacking
 
-    def admit_strays(self) -> None:
-        """Give the new strays their rows. It may scan the text, so it waits for a listing and slows no decision."""
-        if len(self._stray_verdicts) == len(self._stray_rows) or not self._look_up:
+    def admit_extras(self) -> None:
+        """Look up the new extras. That may scan the text, so it is done when a list is made and not at a decision."""
+        if len(self._extra_decisions) == len(self._extra_rows) or not self._look_up:
             return
-        new = self._look_up(list(self._stray_verdicts)[len(self._stray_rows) :])
-        page = self._stray_page = {name: np.concatenate([old, new[name]]) for name, old in self._stray_page.items()}
+        new = self._look_up(list(self._extra_decisions)[len(self._extra_rows) :])
+        page = self._extra_page = {name: np.concatenate([old, new[name]]) for name, old in self._extra_page.items()}
         by_word = np.argsort(page["word"])
-        self._strays = _Part({name: column[by_word] for name, column in page.items()})
-        self._strays.mark(self._stray_verdicts)
-        self._strays.marks["known"] = np.array([word in self._known for word in self._strays.words.tolist()])
-        self._stray_rows = np.argsort(by_word).astype(np.int32)
+        self._extras = _MarkedWords({name: column[by_word] for name, column in page.items()})
+        self._extras.mark(self._extra_decisions)
+        self._extras.marks["known"] = np.array([word in self._known for word in self._extras.words.tolist()])
+        self._extra_rows = np.argsort(by_word).astype(np.int32)
         self._orders = {}
 
     def selection(self, filters: taoci.Filters) -> taoci.Selection:
@@ -111,40 +111,40 @@ class Candidates:
         """The rows that the engine lists, less the `known` words."""
         if known is not self._known:
             self._known, words = known, np.array(sorted(known), np.str_)
-            for part in (self._table, self._strays):
-                part.marks["known"] = part.columns.among(words)
-        return self._over_all(lambda part: selection.mask(part.columns, marks=part.marks))
+            for group in (self._table, self._extras):
+                group.marks["known"] = group.columns.among(words)
+        return self._over_all(lambda group: selection.mask(group.columns, marks=group.marks))
 
     def containing(self, text: str) -> Mask:
-        return self._over_all(lambda part: part.search.containing(text))
+        return self._over_all(lambda group: group.search.containing(text))
 
-    def having(self, *verdicts: str) -> Mask:
-        return self._over_all(lambda part: np.logical_or.reduce([part.marks[verdict] for verdict in verdicts]))
+    def having(self, *decisions: str) -> Mask:
+        return self._over_all(lambda group: np.logical_or.reduce([group.marks[decision] for decision in decisions]))
 
     def order(self, sort: str) -> Rows:
-        """Every row, best first, and equals in word order."""
+        """Every row, best first, with ties in word order. Extras are inserted into the table's own order."""
         if sort not in self._orders:
-            order, strays = self._table_orders[sort], _order(self._strays.columns, sort)
+            order, extras = self._table_orders[sort], _order(self._extras.columns, sort)
             keys = taoci.sort_key(self._table.columns, sort)[order]
-            own = taoci.sort_key(self._strays.columns, sort)[strays]
+            own = taoci.sort_key(self._extras.columns, sort)[extras]
             words = self._table.words
-            after = np.searchsorted(words, self._strays.words[strays].astype(words.dtype), "right").astype(np.int32)
+            after = np.searchsorted(words, self._extras.words[extras].astype(words.dtype), "right").astype(np.int32)
             equals = zip(np.searchsorted(keys, own), np.searchsorted(keys, own, "right"), after, strict=True)
             places = [start + np.searchsorted(order[start:end], row) for start, end, row in equals]
-            self._orders[sort] = np.insert(order, places, self.size + np.argsort(self._stray_rows)[strays])
+            self._orders[sort] = np.insert(order, places, self.size + np.argsort(self._extra_rows)[extras])
         return self._orders[sort]
 
     def rows_of(self, words: Collection[str]) -> list[int | None]:
-        numbers = self.size + np.argsort(self._stray_rows)
-        found = zip(self._table.rows_of(words).tolist(), self._strays.rows_of(words).tolist(), strict=True)
-        return [row if row >= 0 else int(numbers[stray]) if stray >= 0 else None for row, stray in found]
+        numbers = self.size + np.argsort(self._extra_rows)
+        found = zip(self._table.rows_of(words).tolist(), self._extras.rows_of(words).tolist(), strict=True)
+        return [row if row >= 0 else int(numbers[extra]) if extra >= 0 else None for row, extra in found]
 
     def column(self, name: str, rows: Rows) -> list[Any]:
         """A missing figure is None."""
-        is_stray = rows >= self.size
+        is_extra = rows >= self.size
         values = np.empty(len(rows), object)
-        values[~is_stray] = self._table.columns[name][rows[~is_stray]]
-        values[is_stray] = self._strays.columns[name][self._stray_rows[rows[is_stray] - self.size]]
+        values[~is_extra] = self._table.columns[name][rows[~is_extra]]
+        values[is_extra] = self._extras.columns[name][self._extra_rows[rows[is_extra] - self.size]]
         if name == "kind":
             return [_KINDS[code] for code in values]
         return [None if value != value else value for value in values.tolist()]
@@ -155,11 +155,11 @@ class Candidates:
         pmi, entropy = (np.nan_to_num(self._table.columns[name][rows]).round(2).tolist() for name in ("pmi", "entropy"))
         return list(zip(self._table.words[rows].tolist(), pmi, entropy, strict=True))
 
-    def _over_all(self, mask_of: Callable[[_Part], Mask]) -> Mask:
-        return np.concatenate([mask_of(self._table), mask_of(self._strays)[self._stray_rows]])
+    def _over_all(self, mask_of: Callable[[_MarkedWords], Mask]) -> Mask:
+        return np.concatenate([mask_of(self._table), mask_of(self._extras)[self._extra_rows]])
 
     def _ranges(self) -> dict[str, tuple[int, int]]:
-        """The ends of the sliders and of the plot's axes. Rare extremes of no interest lie beyond."""
+        """The ends of the sliders and of the plot's axes. They leave out a few extreme values."""
 
         def span(name: str, least: int | None = None, share: float = 1) -> tuple[int, int]:
             low, high = np.quantile(np.nan_to_num(self._table.columns[name]), [0.002, share]) if self.size else (0, 0)

@@ -1,4 +1,4 @@
-"""What keeps other users of the machine, and other sites in a browser, from the corpus and the decisions."""
+"""Access checks: they keep other users of the machine, and other web sites, from the text and the decisions."""
 
 import hmac
 

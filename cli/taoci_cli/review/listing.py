@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from taoci_cli.review.candidates import VERDICTS, Candidates
+from taoci_cli.review.candidates import DECISIONS, Candidates
 from taoci_cli.review.view import View
 
 
@@ -19,15 +19,15 @@ class Spot(NamedTuple):
 class Listing:
     def __init__(self, candidates: Candidates, view: View, known: frozenset[str]) -> None:
         self.candidates, self.view = candidates, view
-        candidates.admit_strays()
+        candidates.admit_extras()
         found = candidates.containing(view.search)
         if view.show == "undecided":
-            found &= ~candidates.having(*VERDICTS)
-        elif view.show in VERDICTS:
+            found &= ~candidates.having(*DECISIONS)
+        elif view.show in DECISIONS:
             found &= candidates.having(view.show)
         selection = candidates.selection(view.filters)
         self.min_count = selection.min_count
-        self.mask = found if view.show in VERDICTS else found & candidates.passing(selection, known)
+        self.mask = found if view.show in DECISIONS else found & candidates.passing(selection, known)
         self._order = candidates.order(selection.filters.sort or "score")[:: -1 if view.reverse else 1]
         self.rows = self._order[self.mask[self._order]]
         # How many more there would be without the filters.
@@ -50,4 +50,4 @@ class Listing:
         return Spot(min(int(np.count_nonzero(self.mask[before])), len(self.rows) - 1), False)
 
     def first_undecided(self) -> int:
-        return int(self.candidates.having(*VERDICTS)[self.rows].argmin()) if len(self.rows) else 0
+        return int(self.candidates.having(*DECISIONS)[self.rows].argmin()) if len(self.rows) else 0

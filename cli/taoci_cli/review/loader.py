@@ -1,4 +1,4 @@
-"""Which scores the page shows: the last ones, until the user asks for new ones or for another scope."""
+"""Loading and rescoring tables in the background, and reporting the progress to the page."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from typing import Any
 
 import taoci
-from taoci_cli.review.desk import Desk
 from taoci_cli.review.problems import Problem, problem_of
+from taoci_cli.review.shared_state import SharedState
 from taoci_cli.review.tables import BatchTable, Table, WholeTable
 from taoci_cli.review.view import Scope
 
 _SHARE_OF_BUDGET = 0.6  # for the tables; the rest is for lists, decisions and glossaries
 
 
-class Relay:
-    """An index's progress callback. It passes events on, and keeps what the page wants of them."""
+class ProgressRelay:
+    """An index's progress callback. It passes events to `listener`, and keeps the fraction done for the page."""
 
     def __init__(self, listener: Callable[[taoci.Progress | taoci.Notice], object] | None = None) -> None:
         self.listener = listener
@@ -35,7 +35,7 @@ class Relay:
 
     @contextmanager
     def notices(self) -> Iterator[list[str]]:
-        """Collect those of this thread."""
+        """Collect the notices that the engine sends from this thread."""
         self._thread.notices = []
         try:
             yield self._thread.notices
@@ -44,11 +44,11 @@ class Relay:
 
 
 class Loader:
-    """Puts tables on the desk: the first at once, and the others in the background, one at a time."""
+    """Puts tables into the shared state: the first at once, and the others in the background, one at a time."""
 
-    def __init__(self, index: taoci.Index, relay: Relay, scope: Scope, edges: str | None) -> None:
+    def __init__(self, index: taoci.Index, relay: ProgressRelay, scope: Scope, edges: str | None) -> None:
         self.index, self.relay, self.edges = index, relay, edges
-        self.desk = Desk(index.decisions)
+        self.shared = SharedState(index.decisions)
         with index.work() as work:
             self._room = int(work.memory * _SHARE_OF_BUDGET)
         self._lock = threading.Lock()
@@ -70,8 +70,8 @@ class Loader:
 
     def rescore(self, name: str) -> None:
         """Renew the table of this list, and let go of the others."""
-        if table := self.desk.table_of(name):
-            self._start(None, lambda: self.desk.keep_only(self._load(table.scope, allow_stale=False)))
+        if table := self.shared.table_of(name):
+            self._start(None, lambda: self.shared.keep_only(self._load(table.scope, allow_stale=False)))
 
     def close(self) -> None:
         """End a job at its next report of progress, so that it clears its scratch space."""
@@ -80,9 +80,9 @@ class Loader:
             self._job.join()
 
     def state(self, info: taoci.Info, name: str) -> dict[str, Any]:
-        """Of the table of this list."""
+        """Whether this list's scores are out of date, and how a rescoring is going."""
         is_busy = bool(self._job and self._job.is_alive())
-        table = self.desk.table_of(name)
+        table = self.shared.table_of(name)
         stale = bool(table and table.is_stale(info))
         failure = self._failures.get(None) if stale else None
         return {
@@ -96,7 +96,7 @@ class Loader:
         def run() -> None:
             try:
                 job()
-            except Exception as error:  # Whatever it is, a waiting tab must hear of it and not ask for ever.
+            except Exception as error:  # Whatever it is, a waiting tab must be told, or it would wait for ever.
                 self._failures[key] = problem_of(error)
 
         with self._lock:
@@ -109,10 +109,10 @@ class Loader:
     def _load(self, scope: Scope, *, allow_stale: bool) -> Table:
         given = self.index, scope, self.edges or "distinct", self._reserve
         table = BatchTable(*given) if scope.batch else WholeTable(*given, allow_stale=allow_stale)
-        self.desk.add(table)
+        self.shared.add(table)
         return table
 
     def _reserve(self, rows: int, memory: int) -> None:
         if memory > self._room:
             raise Problem("tooMany", n=rows)
-        self.desk.make_room(self._room - memory)
+        self.shared.make_room(self._room - memory)

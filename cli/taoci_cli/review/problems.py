@@ -1,4 +1,4 @@
-"""Failures as the page reports them: a kind, which each language words in the page's own terms."""
+"""Errors as the page gets them: each has a kind, which names its message in static/en.json and zh.json."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from typing import Any
 import taoci
 from taoci_cli.terminal import as_options
 
-# The first that fits. A test checks that each kind has its texts.
+# An error gets the kind of the first class that it belongs to. A test checks that each kind has its messages.
 KINDS_OF_ERROR: dict[type[Exception], str] = {
     taoci.ReadOnlyError: "readOnly",
     PermissionError: "readOnly",
@@ -22,7 +22,7 @@ KINDS_OF_ERROR: dict[type[Exception], str] = {
 
 
 class Problem(Exception):
-    """`values` fill the kind's text. `detail` is the engine's own message, for whoever asks."""
+    """`values` fill the kind's text. `detail` is the engine's own message, which the page shows folded away."""
 
     def __init__(self, kind: str, status: int = 400, detail: str = "", **values: object) -> None:
         super().__init__(kind)
@@ -41,7 +41,7 @@ def problem_of(error: Exception) -> Problem:
 
 @contextmanager
 def refused_as(kind: str, **values: Any) -> Iterator[None]:
-    """Give a more telling kind to the engine's refusal of what the user gave."""
+    """If the engine refuses the user's input, report this kind of problem in place of the general one."""
     try:
         yield
     except (taoci.UsageError, taoci.InputError) as error:

@@ -13,7 +13,7 @@ def _code_points(text: str) -> NDArray[np.uint32]:
 
 
 class Search:
-    """The words end to end, a line each: a column as wide as its longest term is mostly padding."""
+    """Joins the words into one text, a line each. Their column is mostly padding, and so slower to search."""
 
     def __init__(self, words: NDArray[np.str_]) -> None:
         runs = (words[start : start + WORDS_AT_ONCE].tolist() for start in range(0, len(words), WORDS_AT_ONCE))

@@ -1,4 +1,4 @@
-"""Serving the page on loopback."""
+"""Starting the web server on 127.0.0.1, and opening the browser."""
 
 import errno
 import logging

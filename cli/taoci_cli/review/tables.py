@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 import taoci
-from taoci_cli.review.candidates import Candidates, Page, Verdicts, with_kind_codes
+from taoci_cli.review.candidates import Candidates, DecisionsByWord, Page, with_kind_codes
 from taoci_cli.review.problems import refused_as
 from taoci_cli.review.view import Scope
 
@@ -29,12 +29,12 @@ class Table(ABC):
 
     def __init__(self, index: taoci.Index, scope: Scope) -> None:
         self.name, self.scope, self._info = secrets.token_hex(8), scope, index.info()
-        self.decided: Verdicts = {}  # The decisions that shaped it, if any did.
+        self.decided: DecisionsByWord = {}  # The decisions that shaped it, if any did.
 
     @abstractmethod
     def serves(self, scope: Scope) -> bool: ...
 
-    def mark(self, changes: Verdicts) -> None:
+    def mark(self, changes: DecisionsByWord) -> None:
         self.candidates.mark(changes)
 
     def is_stale(self, info: taoci.Info) -> bool:
@@ -54,7 +54,7 @@ class WholeTable(Table):
         # The last scores will not do if they lack the rarer candidates that were asked for.
         allow_stale &= not scope.every and (scope.min_count or usual) >= usual
         with index.scores(min_count=scope.min_count, every=scope.every, allow_stale=allow_stale) as table:
-            # A table may hold strings too rare to rank. A list of ranked words gives those no score, as it does strays.
+            # A table may hold strings too rare to rank. A list of ranked words gives those no score, as it does extras.
             least = (scope.min_count or usual) if scope.every else max(scope.min_count or 0, table.min_count)
             kept = [piece.column("count") >= least for piece in table.pieces]
             self._reserve(sum(int(mask.sum()) for mask in kept), reserve)
@@ -109,12 +109,12 @@ class BatchTable(Table):
     def serves(self, scope: Scope) -> bool:
         return not self._is_outdated and self._loosest(scope) == self.scope
 
-    def mark(self, changes: Verdicts) -> None:
+    def mark(self, changes: DecisionsByWord) -> None:
         """The engine's list had the accepted words of its time and not the rejected, so it may need reading again."""
         lacking, then = set(self.candidates.mark(changes)), self.decided
         self._is_outdated |= any(
-            verdict != then.get(word) and (word in lacking or then.get(word) == "accepted")
-            for word, verdict in changes.items()
+            decision != then.get(word) and (word in lacking or then.get(word) == "accepted")
+            for word, decision in changes.items()
         )
 
     def _loosest(self, scope: Scope) -> Scope:

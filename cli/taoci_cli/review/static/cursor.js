@@ -1,7 +1,7 @@
 // The word on show, which is the only one that a key can decide. Its place in a list is looked up, never trusted.
 
 import { get } from "./api.js";
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "./storage.js";
 
 // A word that comes this long after the user asked for it, or unasked, takes them by surprise...
 const LATE_MILLISECONDS = 300;

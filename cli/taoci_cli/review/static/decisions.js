@@ -3,7 +3,7 @@
 import { post, query } from "./api.js";
 import { $, whole } from "./dom.js";
 import { t } from "./language.js";
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "./storage.js";
 import { clearProblem, showProblem } from "./problems.js";
 
 const SLOW_MILLISECONDS = 1000;
@@ -38,20 +38,20 @@ export class Decisions {
   }
 
   /** Decide the word or the range that was on show at `time`, and go on to the next. */
-  async decide(verdict, time) {
+  async decide(decision, time) {
     if (!this.canDecide(time)) return;
     const { row, from, place, listed, turn } = this.#cursor;
     const list = this.#list.name;
     const what = from ? t("someWords", { n: whole(Math.abs(place - from.place) + 1) }) : row.word;
     const words = from ? { list, ends: [from.word, row.word] } : { word: row.word };
     await this.#save(what, async () => {
-      const { step, state } = await post("decision", { ...words, verdict });
+      const { step, state } = await post("decision", { ...words, decision });
       this.#keep([...this.#steps, step]);
-      $("last").textContent = t(`did.${verdict ?? "cleared"}`, { what });
-      this.#page.saved(state, from ? null : row, verdict);
+      $("last").textContent = t(`did.${decision ?? "cleared"}`, { what });
+      this.#page.saved(state, from ? null : row, decision);
       const hasStayed = turn === this.#cursor.turn && !this.#list.ready;
       // Not awaited: it may wait for a new list, which waits for this save.
-      if (verdict && listed && hasStayed) this.#cursor.goPast(Math.max(place, from?.place ?? 0), time);
+      if (decision && listed && hasStayed) this.#cursor.goPast(Math.max(place, from?.place ?? 0), time);
     });
   }
 

@@ -7,7 +7,7 @@ import { explain } from "./problems.js";
 
 const ENOUGH_EXAMPLES = 3;
 const LINGER_MILLISECONDS = 250;
-// These verdicts quote the whole index's current score or count, which a row of another table need not share.
+// These reasons quote the whole index's current score or count, which a row of another table need not share.
 const BY_FIGURES = ["above_cut", "below_cut", "unscored", "too_rare", "too_spread", "dismissed"];
 
 export class Details {
@@ -33,7 +33,7 @@ export class Details {
     $("word").textContent = row.word;
     $("word").classList.toggle("long", row.word.length > 10);
     this.#drawFigures({});
-    this.showVerdict(row.verdict);
+    this.showDecision(row.decision);
     if (row.word !== before?.word) {
       $("details").scrollTop = 0;
       $("details-problem").replaceChildren();
@@ -42,13 +42,13 @@ export class Details {
     this.#fetch(row, true);
   }
 
-  showVerdict(verdict) {
-    $("verdict").textContent = verdict ? t(verdict) : "";
-    $("verdict").className = verdict ?? "";
-    $("clear").hidden = !verdict;
+  showDecision(decision) {
+    $("decision").textContent = decision ? t(decision) : "";
+    $("decision").className = decision ?? "";
+    $("clear").hidden = !decision;
   }
 
-  /** The decisions have changed, and with them perhaps the verdict and its explanation. */
+  /** The decisions have changed, and with them perhaps this word's and its explanation. */
   refresh() {
     if (this.#row) this.#fetch(this.#row, $("examples-part").className === "waiting");
   }
@@ -111,7 +111,7 @@ export class Details {
 
   #draw(answer) {
     this.#drawFigures(answer);
-    this.showVerdict(answer.verdict);
+    this.showDecision(answer.decision);
     const differs = (name) => name in this.#row && figure(name, this.#row[name]) !== figure(name, answer[name]);
     const isOwn = !differs("score") && !differs("count");
     const reasons = answer.reasons.filter(({ kind }) => isOwn || !BY_FIGURES.includes(kind)).map(reason);

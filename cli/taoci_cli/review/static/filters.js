@@ -3,7 +3,7 @@
 import { $, press } from "./dom.js";
 import { Glossaries } from "./glossaries.js";
 import { t } from "./language.js";
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "./storage.js";
 import { Threshold } from "./thresholds.js";
 
 const NO_FILTERS = { min_score: null, min_count: null, min_pmi: null, min_entropy: null, new: false, kind: [] };

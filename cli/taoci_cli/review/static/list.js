@@ -61,9 +61,9 @@ export class WordList {
   }
 
   /** The decisions have reached `version`. If one word's is known, it shows at once. */
-  catchUp(version, word, verdict) {
+  catchUp(version, word, decision) {
     const row = this.#fetched(this.placeOf(word));
-    if (row) row.verdict = verdict;
+    if (row) row.decision = decision;
     this.#version = version;
     this.#draw();
   }
@@ -153,14 +153,14 @@ export class WordList {
   #node(place) {
     const row = this.#fetched(place);
     const { listed, first, last } = this.#selected;
-    const node = element("div", `row ${row?.verdict ?? ""}`, element("span", "rank", String(place + 1)));
+    const node = element("div", `row ${row?.decision ?? ""}`, element("span", "rank", String(place + 1)));
     node.id = `row-${place}`;
     node.setAttribute("role", "option");
     node.setAttribute("aria-selected", !!listed && first <= place && place <= last);
     if (!row) return node;
     node.dataset.word = row.word;
-    const mark = element("span", "mark", MARKS[row.verdict] ?? "");
-    if (row.verdict) mark.title = t(row.verdict);
+    const mark = element("span", "mark", MARKS[row.decision] ?? "");
+    if (row.decision) mark.title = t(row.decision);
     const size = row.word.length > 8 ? "longer" : row.word.length > 6 ? "long" : "";
     const word = element("span", `word ${size}`, row.word);
     Object.assign(word, { lang: "zh", title: row.word });

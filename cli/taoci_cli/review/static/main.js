@@ -113,15 +113,15 @@ function lackList(error, progress) {
 }
 
 /** The server has put a decision on disk: of one `row`, or with null, of any words. */
-function saved(totals, row, verdict) {
+function saved(totals, row, decision) {
   const isAlone = row && totals.version === state.version + 1;
   state = { ...state, ...totals };
   showState(state);
-  list.catchUp(state.version, row?.word, verdict);
-  if (row && row.word === cursor.row?.word) details.showVerdict(verdict);
+  list.catchUp(state.version, row?.word, decision);
+  if (row && row.word === cursor.row?.word) details.showDecision(decision);
   // By then the cursor has mostly moved on, and there is nothing to ask again.
   setTimeout(() => (!row || row.word === cursor.row?.word) && details.refresh());
-  if (isAlone) plot.mark([row.word, row.pmi, row.entropy], verdict);
+  if (isAlone) plot.mark([row.word, row.pmi, row.entropy], decision);
   else plot.fetch(list.name);
 }
 

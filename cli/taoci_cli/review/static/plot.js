@@ -37,11 +37,11 @@ export class Plot {
     if (String(point) !== String(this.#data.selected)) this.update({ selected: point });
   }
 
-  mark(point, verdict) {
+  mark(point, decision) {
     for (const kind of ["accepted", "rejected"]) {
       this.#data[kind] = this.#data[kind].filter(([word]) => word !== point[0]);
     }
-    if (verdict && point[1] != null) this.#data[verdict].push(point);
+    if (decision && point[1] != null) this.#data[decision].push(point);
     this.update();
   }
 

@@ -6,33 +6,33 @@ from collections.abc import Callable
 from functools import partial
 
 import taoci
-from taoci_cli.review.candidates import Verdicts
+from taoci_cli.review.candidates import DecisionsByWord
 from taoci_cli.review.problems import Problem
 
 MOST_AT_ONCE = 100_000
 _UNDOABLE_WORDS = 3 * MOST_AT_ONCE
 
 
-class Ledger:
-    """`changed` hears of every change, whoever made it."""
+class DecisionCache:
+    """`changed` is called with every change, whether this server or another process made it."""
 
-    def __init__(self, decisions: taoci.Decisions, changed: Callable[[Verdicts], None]) -> None:
+    def __init__(self, decisions: taoci.Decisions, changed: Callable[[DecisionsByWord], None]) -> None:
         self.version = 0
-        self.verdicts: dict[str, taoci.Verdict] = {}
+        self.by_word: dict[str, taoci.Verdict] = {}
         self.totals: Counter[str | None] = Counter()
         self._decisions, self._changed = decisions, changed
-        self._steps: dict[str, tuple[Verdicts, Callable[[], list[str]]]] = {}
+        self._steps: dict[str, tuple[DecisionsByWord, Callable[[], list[str]]]] = {}
 
     def follow(self) -> None:
-        # The version comes first, so that a write in between is caught by the next look.
+        # Read the version before the decisions: a write between the two reads is then noticed by the next call.
         if (version := self._decisions.version) != self.version:
-            now, before = self._decisions.all(), self.verdicts
+            now, before = self._decisions.all(), self.by_word
             self._note({word: now.get(word) for word in now | before if now.get(word) != before.get(word)}, version)
 
-    def decide(self, words: list[str], verdict: taoci.Verdict | None) -> str:
+    def decide(self, words: list[str], decision: taoci.Verdict | None) -> str:
         """Put the decisions on disk. Returns the step's name, with which to undo it."""
-        step = self._decisions.decide_all(words, verdict)
-        self._note_own(dict.fromkeys(step.previous, verdict), step.version)
+        step = self._decisions.decide_all(words, decision)
+        self._note_own(dict.fromkeys(step.previous, decision), step.version)
         name = secrets.token_hex(8)
         self._steps[name] = step.previous, partial(self._decisions.undo, step)
         while sum(len(previous) for previous, _ in self._steps.values()) > _UNDOABLE_WORDS:
@@ -49,18 +49,18 @@ class Ledger:
         self._note_own({word: previous[word] for word in undone}, self._decisions.version)
         return list(previous), undone
 
-    def _note_own(self, changes: Verdicts, version: int) -> None:
+    def _note_own(self, changes: DecisionsByWord, version: int) -> None:
         # If nobody else has written, there is no need to read them all again.
         if changes and version == self.version + 1:
             self._note(changes, version)
         else:
             self.follow()
 
-    def _note(self, changes: Verdicts, version: int) -> None:
-        for word, verdict in changes.items():
-            self.totals[self.verdicts.pop(word, None)] -= 1
-            self.totals[verdict] += 1
-            if verdict:
-                self.verdicts[word] = verdict
+    def _note(self, changes: DecisionsByWord, version: int) -> None:
+        for word, decision in changes.items():
+            self.totals[self.by_word.pop(word, None)] -= 1
+            self.totals[decision] += 1
+            if decision:
+                self.by_word[word] = decision
         self.version = version
         self._changed(changes)

@@ -1,4 +1,4 @@
-"""What all tabs share: the tables in memory, each tab's list, and the decisions."""
+"""What the server keeps for all browser tabs: the tables in memory, each tab's list, and the decisions."""
 
 import secrets
 import threading
@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 import taoci
-from taoci_cli.review.candidates import VERDICTS, Verdicts
-from taoci_cli.review.ledger import MOST_AT_ONCE, Ledger
+from taoci_cli.review.candidates import DECISIONS, DecisionsByWord
+from taoci_cli.review.decision_cache import MOST_AT_ONCE, DecisionCache
 from taoci_cli.review.listing import Listing, Spot
 from taoci_cli.review.problems import Problem, refused_as
 from taoci_cli.review.tables import Table
@@ -23,22 +23,22 @@ _LISTS_KEPT = 16
 _TABLES_KEPT = 4
 
 
-class Desk:
-    """Safe across threads. A list that it has let go of is never made anew under its old name."""
+class SharedState:
+    """Safe across threads. A list's name is never reused, so a tab with a dropped list cannot decide wrong rows."""
 
     def __init__(self, decisions: taoci.Decisions) -> None:
         self._tables: list[Table] = []  # The one used last comes last.
         self._lock = threading.RLock()
         self._listings: dict[str, Listing] = {}
-        self._ledger = Ledger(decisions, self._mark)
+        self._decisions = DecisionCache(decisions, self._mark)
 
     def add(self, table: Table) -> None:
         with self._current():
-            table.mark(dict.fromkeys(table.decided) | self._ledger.verdicts)
+            table.mark(dict.fromkeys(table.decided) | self._decisions.by_word)
             self._keep([*self._tables, table][-_TABLES_KEPT:])
 
     def make_room(self, room: int) -> None:
-        """Let go of tables until they hold at most `room` bytes."""
+        """Drop the least recently used tables until they hold at most `room` bytes."""
         with self._lock:
             while sum(table.memory for table in self._tables) > room:
                 self._keep(self._tables[1:])
@@ -48,7 +48,7 @@ class Desk:
             self._keep([table])
 
     def table_of(self, name: str) -> Table | None:
-        """That of a list, or else the one used last."""
+        """The table behind the list of this name. For an unknown name, the table that was used last."""
         with self._lock:
             listing = self._listings.get(name)
             own = [table for table in self._tables if not listing or table.candidates is listing.candidates]
@@ -56,11 +56,11 @@ class Desk:
 
     def state(self, name: str = "") -> Answer:
         with self._current():
-            totals: Answer = {verdict: self._ledger.totals[verdict] for verdict in VERDICTS}
-            return {"version": self._ledger.version, "has_list": name in self._listings, **totals}
+            totals: Answer = {decision: self._decisions.totals[decision] for decision in DECISIONS}
+            return {"version": self._decisions.version, "has_list": name in self._listings, **totals}
 
     def open(self, view: View, known: frozenset[str], near: Sequence[str], replaces: str) -> Answer | None:
-        """A new list, with its place for the words `near`. None if no table in memory serves the view."""
+        """Make a list, and open it at the first of the words `near`. None if no table in memory serves the view."""
         scope = view.scope
         with self._current():
             self._listings.pop(replaces, None)
@@ -91,27 +91,27 @@ class Desk:
     def page(self, name: str, number: int) -> Answer:
         with self._current():
             rows = self._listing(name).figures(number * PAGE_SIZE, (number + 1) * PAGE_SIZE)
-            marked = [row | {"verdict": self._ledger.verdicts.get(row["word"])} for row in rows]
-            return {"number": number, "version": self._ledger.version, "rows": marked}
+            marked = [row | {"decision": self._decisions.by_word.get(row["word"])} for row in rows]
+            return {"number": number, "version": self._decisions.version, "rows": marked}
 
     def find(self, name: str, word: str) -> Answer:
         """Where a word is or would be in a list, and its figures in that list's table."""
         with self._current():
             listing = self._listing(name)
             spot, candidates = listing.find([word]), listing.candidates
-            row = {"word": word, "verdict": self._ledger.verdicts.get(word)}
+            row = {"word": word, "decision": self._decisions.by_word.get(word)}
             if (number := candidates.rows_of([word])[0]) is not None:
                 row |= {each: candidates.column(each, np.array([number]))[0] for each in candidates.figure_names}
             return {"row": row, **(spot._asdict() if spot else {"place": None, "listed": False})}
 
-    def verdict(self, word: str) -> taoci.Verdict | None:
+    def decision(self, word: str) -> taoci.Verdict | None:
         with self._current():
-            return self._ledger.verdicts.get(word)
+            return self._decisions.by_word.get(word)
 
     def plot(self, name: str) -> Answer:
         with self._current():
             candidates = self._listing(name).candidates
-            decided: Answer = {verdict: candidates.points(candidates.having(verdict)) for verdict in VERDICTS}
+            decided: Answer = {decision: candidates.points(candidates.having(decision)) for decision in DECISIONS}
             return {"others": candidates.points(), **decided}
 
     def between(self, name: str, ends: Sequence[str]) -> list[str]:
@@ -125,20 +125,21 @@ class Desk:
                 raise Problem("longRange", most=MOST_AT_ONCE)
             return listing.candidates.column("word", listing.rows[min(places) : max(places) + 1])
 
-    def decide(self, words: list[str], verdict: taoci.Verdict | None) -> Answer:
+    def decide(self, words: list[str], decision: taoci.Verdict | None) -> Answer:
         with self._current(), refused_as("notAWord", string=words[0]):
-            return {"step": self._ledger.decide(words, verdict), "words": len(words), "state": self.state()}
+            return {"step": self._decisions.decide(words, decision), "words": len(words), "state": self.state()}
 
     def undo(self, step: str) -> Answer:
         with self._current():
-            words, undone = self._ledger.undo(step)
+            words, undone = self._decisions.undo(step)
             counts = {"undone": len(undone), "kept": len(words) - len(undone)}
             return {"word": (undone or words)[0], **counts, "state": self.state()}
 
     @contextmanager
     def _current(self) -> Iterator[None]:
+        """Take the lock, and read any decisions that another process has made."""
         with self._lock:
-            self._ledger.follow()
+            self._decisions.follow()
             yield
 
     def _listing(self, name: str) -> Listing:
@@ -151,6 +152,6 @@ class Desk:
         self._tables, held = tables, [table.candidates for table in tables]
         self._listings = {name: each for name, each in self._listings.items() if each.candidates in held}
 
-    def _mark(self, changes: Verdicts) -> None:
+    def _mark(self, changes: DecisionsByWord) -> None:
         for table in self._tables:
             table.mark(changes)
