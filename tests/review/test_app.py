@@ -19,7 +19,7 @@ import taoci
 import taoci_cli.review
 from taoci.listing.explain import TEMPLATES
 from taoci_cli.main import cli
-from taoci_cli.review import problems, shared_state
+from taoci_cli.review import problems
 from taoci_cli.review.details import ADVICE
 from taoci_cli.review.search import Search
 
@@ -177,7 +177,7 @@ def test_undoing_a_range_spares_newer_decisions_and_a_long_range_is_refused(clie
     answer = client.post(f"/api/undo?step={step}").json
     assert (answer["undone"], answer["kept"], answer["state"]["accepted"]) == (249, 1, 1)
     assert client.post(f"/api/undo?step={step}").json["kind"] == "stepGone"
-    monkeypatch.setattr(shared_state, "MOST_AT_ONCE", 249)
+    monkeypatch.setattr("taoci_cli.review.listing.MOST_AT_ONCE", 249)
     assert client.post("/api/decision", json=request).json["kind"] == "longRange"
     assert index.decisions.accepted() == {words[5]}
 

@@ -32,9 +32,10 @@ def test_keys_wait_for_no_suspended_server_and_a_dead_one_loses_nothing(index, s
     page.shows("#examples mark", words[0])
     server.process.send_signal(signal.SIGSTOP)
     try:
+        page.run("window.onfocus()")
+        page.shows("#problem", "Ctrl-Z")  # although nothing is being saved
         page.hit("aaraa")
         assert page.text("#last") == f"Saving: {words[0]}…"
-        page.shows("#problem", "slow")
     finally:
         server.process.send_signal(signal.SIGCONT)
     page.shows("#word", words[1])
@@ -68,7 +69,7 @@ def test_a_second_key_does_not_flip_the_last_word(index, page):
     assert (page.word, page.text("#decision")) == (last, "Accepted")
 
 
-def test_a_range_is_decided_at_once_and_undone_in_one_step(index, page):
+def test_a_range_spares_opposite_decisions_and_is_undone_in_one_step(index, page):
     words = listed(index)
     page.press("jar")
     before = index.decisions.all()
@@ -77,10 +78,16 @@ def test_a_range_is_decided_at_once_and_undone_in_one_step(index, page):
     page.press_shifted(Keys.DOWN)
     page.shows("#range", "7 words")
     page.press("r")
-    assert (index.decisions.all(), page.word) == (dict.fromkeys(words[1:8], "rejected"), words[8])
-    page.shows("#rows .rejected .word", words[1:8])
+    assert (index.decisions.all(), page.word) == (dict.fromkeys(words[2:8], "rejected") | before, words[8])
+    page.shows("#rows .rejected .word", words[2:8])
+    page.shows("#last", "Saved: 6 words rejected. Left as accepted: 1.")
     page.press("u")
-    assert (index.decisions.all(), page.word) == (before, words[1])
+    assert (index.decisions.all(), page.word) == (before, words[2])
     page.press_shifted(Keys.END)
     page.press(Keys.ESCAPE + "a")
     assert index.decisions.all() == before | {words[-1]: "accepted"}
+    page.click("[data-show=accepted]")
+    page.press(Keys.HOME)
+    page.press_shifted(Keys.END)
+    page.press("r")
+    assert index.decisions.all() == dict.fromkeys([*before, words[-1]], "rejected")

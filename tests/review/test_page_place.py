@@ -60,6 +60,31 @@ def test_the_word_outlasts_a_search_a_reload_and_a_change_of_language(index, pag
     assert page.texts("#rows [aria-selected=true] .word") == [words[-2]]
 
 
+def test_the_place_outlasts_a_typed_string_and_a_visit_to_another_tab(index, page):
+    words = listed(index)
+    page.press("ar")
+    page.resize(360, 640)  # A phone has no keys to move by.
+    page.click("#position")
+    page.hit("４0")
+    page.click("#total")
+    assert (page.word, page.run("return $('#position').value")) == (words[39], "40")
+    for typed in ("从未出现", words[-3]):
+        page.fill("#search", typed)
+        page.press(Keys.ENTER + "a" + Keys.BACKSPACE)
+        assert (index.decisions.get(typed), page.word) == ("accepted", words[39])
+    page.press(Keys.ESCAPE + "u")
+    assert (index.decisions.get(words[-3]), page.word) == (None, words[39])
+    for tab in ("accepted", "rejected"):
+        page.click(f"[data-show={tab}]")
+        page.press("j")
+        page.click("[data-show=listed]")
+        assert page.word == words[39]
+    page.press("g3" + Keys.ESCAPE)
+    assert page.word == words[39]
+    page.press("g9999" + Keys.ENTER)
+    assert page.word == "从未出现"
+
+
 def test_a_filter_that_drops_the_word_leaves_its_neighbour(index, page):
     words, new = listed(index), set(listed(index, new=True))
     place = next(at for at in range(8, len(words)) if words[at] not in new and words[at + 1] in new)
@@ -110,7 +135,7 @@ def test_two_tabs_at_random_always_save_the_word_on_show(index, store, site, vis
     chance, server = random.Random(16), site(store)
     pages = [visit(server), visit(server)]
     # The model: each word's decision and the step that set it, and each tab's steps with what they replaced.
-    model, steps = {}, [[], []]
+    model, steps, tabs = {}, [[], []], ["listed", "listed"]
     decisions = {"a": "accepted", "r": "rejected", "c": None}
     for number in range(70):
         if number % 4 == 0:
@@ -121,6 +146,8 @@ def test_two_tabs_at_random_always_save_the_word_on_show(index, store, site, vis
             action = chance.choice("ar")
         if action in decisions:
             words = page.texts("#rows [aria-selected=true] .word") if page.text("#range") else page.texts("#word")
+            if page.text("#range") and decisions[action] and tabs[which] not in ("accepted", "rejected"):
+                words = [word for word in words if model.get(word, [None])[0] in (None, decisions[action])]
             page.press(action)
             if words:
                 steps[which].append((number, {word: model.get(word, (None, None)) for word in words}))
@@ -130,7 +157,8 @@ def test_two_tabs_at_random_always_save_the_word_on_show(index, store, site, vis
             step, before = steps[which].pop()
             model |= {word: before[word] for word in before if model[word][1] == step}
         elif action == "tab":
-            page.click(f"[data-show={chance.choice(['listed', 'undecided', 'undecided', 'accepted', 'rejected'])}]")
+            tabs[which] = chance.choice(["listed", "undecided", "undecided", "accepted", "rejected"])
+            page.click(f"[data-show={tabs[which]}]")
         elif action == "sort":
             page.click(f"[data-sort={chance.choice(['score', 'count'])}]")
         elif action == "search":

@@ -60,13 +60,13 @@ def test_batches_trends_kinds_and_a_words_timeline(dated, site, visit):
     heights = page.run("return [...document.querySelectorAll('#timeline-bars span')].map(bar => bar.offsetHeight)")
     assert heights[0] == heights[1] == 0 < heights[2] < heights[3]
     assert page.text("#figures .count dd") == page.text("#rows [aria-selected=true] .count") == "40"
-    page.shows("#reasons", "where the count is 50")
+    page.shows("#reasons", "Its score of")
     assert page.text("#figures .score dd") == page.text("#rows [aria-selected=true] .score")
-    assert "its score" not in page.text("#reasons")  # That would be the whole index's.
     page.fill("#search", "")
     page.choose("#first-batch", "2024-01")
     page.shows("#empty", "no other or earlier text")
     assert not page.word
+    page.click("#trends")
     page.choose("#sort", "count")
     page.choose("#last-batch", "2024-03")
     kind = page.text("#row-0 .kind")

@@ -18,6 +18,7 @@ from taoci_cli.review.guard import guard
 from taoci_cli.review.loader import Loader
 from taoci_cli.review.problems import Problem, problem_of, refused_as
 from taoci_cli.review.shared_state import Answer
+from taoci_cli.review.tables import Table
 from taoci_cli.review.view import batches_between, view_of
 from taoci_cli.terminal import as_options, plain
 
@@ -39,8 +40,14 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
         "name": plain(store.resolve().name),
         "start": {"min_score": taoci.DEFAULT_MIN_SCORE} | start,
         "kinds": taoci.KINDS,
+        "largest_upload": _LARGEST_UPLOAD,
         "formats": [(name, _file_name(name)) for name in taoci.FORMATS],
     }
+
+    def table_on_show() -> Table:
+        if table := shared.table_of(request.args.get("list", "")):
+            return table
+        raise Problem("listGone", 410)
 
     @app.get("/")
     def page() -> Response:
@@ -81,34 +88,40 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
 
     @app.get("/api/details")
     def string_details() -> Answer:
-        found = details(index, request.args["string"], loader.edges or "distinct")
-        return found | {"decision": shared.decision(found["word"])}
+        table = table_on_show()
+        return shared.reviewed(details(table.source, request.args["string"], loader.edges or "distinct"))
 
     @app.get("/api/examples")
     def string_examples() -> Answer:
-        return examples(index, request.args["string"], _choice("scan", SCAN_SECONDS))
+        return examples(table_on_show().source, request.args["string"], _choice("scan", SCAN_SECONDS))
 
     @app.get("/api/timeline")
     def timeline() -> Answer:
         with refused_as("notAWord", string=request.args["string"]):
-            return {"rows": [row._asdict() for row in index.timeline(request.args["string"])]}
+            rows = index.timeline(request.args["string"])
+        return {"rows": [row._asdict() for row in rows], "in_time_order": rows.in_time_order}
 
     @app.post("/api/decision")
     def decide() -> Answer:
-        match request.get_json():
-            case {"word": str(word), "decision": "accepted" | "rejected" | None as decision}:
-                return shared.decide([word], decision)
-            case {
-                "list": str(name),
-                "ends": [str(), str()] as ends,
-                "decision": "accepted" | "rejected" | None as decision,
-            }:
-                return shared.decide(shared.between(name, ends), decision)
-        raise BadRequest("Send a word or the ends of a range, and a decision of accepted, rejected or null.")
+        """Accept, reject or clear one word or a range, or correct its kind."""
+        match body := request.get_json():
+            case {"word": str(word)}:
+                words, spared = [word], 0
+            case {"list": str(name), "ends": [str(word), str()] as ends}:
+                words, spared = shared.words_between(name, ends, body.get("decision"))
+            case _:
+                raise BadRequest("Send a word, or the ends of a range.")
+        with refused_as("notAWord", string=word):
+            match body:
+                case {"decision": "accepted" | "rejected" | None as decision}:
+                    return shared.decide(words, decision) | {"spared": spared}
+                case {"kind": kind} if kind in (*taoci.KINDS, None):
+                    return shared.correct(words, kind)
+        raise BadRequest("Send a decision of accepted, rejected or null, or a kind.")
 
     @app.post("/api/undo")
     def undo() -> Answer:
-        return shared.undo(request.args["step"])
+        return shared.steps.undo(request.args["step"])
 
     @app.post("/api/rescore")
     def rescore() -> Answer:
@@ -122,8 +135,7 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
 
     @app.delete("/api/glossaries")
     def remove_glossary() -> Answer:
-        glossaries.remove(request.args["path"])
-        return {}
+        return {"step": shared.steps.add(*glossaries.remove(request.args["path"]))}
 
     @app.get("/api/accepted")
     def download() -> Response:
@@ -142,7 +154,7 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
         with _upload(index) as file:
             try:
                 imported = index.decisions.import_file(file, replace=request.args.get("replace") == "true")
-                return {name: value for name, value in imported._asdict().items() if name != "step"}
+                return imported._asdict() | shared.undoable(imported.step)
             except taoci.InputError as error:
                 if line := re.search(r", line (\d+)", str(error)):
                     raise Problem("badDecision", 400, str(error), name=file.name, line=line[1]) from error

@@ -13,9 +13,9 @@ from taoci_cli.review.search import WORDS_AT_ONCE, Search
 Rows = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 Page = dict[str, NDArray[Any]]
-DecisionsByWord = Mapping[str, taoci.Verdict | None]
+DecisionsByWord = Mapping[str, taoci.Decision | None]
 
-DECISIONS: tuple[taoci.Verdict, ...] = ("accepted", "rejected")
+DECISIONS: tuple[taoci.Decision, ...] = ("accepted", "rejected")
 _POINTS = 1200
 _KINDS = sorted(taoci.KINDS)
 
@@ -72,7 +72,7 @@ class Candidates:
         self._extras = _MarkedWords({name: column[:0] for name, column in page.items()})
         self._extra_page = {name: column[:0] for name, column in page.items()}
         self._extra_rows = np.zeros(0, np.int32)  # For each extra in order of arrival, its row in `_extras`.
-        self._extra_decisions: dict[str, taoci.Verdict | None] = {}
+        self._extra_decisions: dict[str, taoci.Decision | None] = {}
         self._known: frozenset[str] = frozenset()
         sorts = taoci.TREND_SORTS if "trend" in page else taoci.SORTS
         self._table_orders = {sort: _order(self._table.columns, sort) for sort in sorts}
@@ -102,18 +102,27 @@ class Candidates:
         self._orders = {}
 
     def selection(self, filters: taoci.Filters) -> taoci.Selection:
-        codes: Any = tuple(map(_KINDS.index, filters.kind))
+        """It leaves out the filter on kinds, which `of_kinds` applies."""
         return taoci.Selection(
-            filters._replace(kind=codes), self._default_min_count, candidate_min_count=self._candidate_min_count
+            filters._replace(kind=()), self._default_min_count, candidate_min_count=self._candidate_min_count
         )
 
-    def passing(self, selection: taoci.Selection, known: frozenset[str]) -> Mask:
+    def passing(self, selection: taoci.Selection, known: frozenset[str], with_rejected: bool = False) -> Mask:
         """The rows that the engine lists, less the `known` words."""
         if known is not self._known:
             self._known, words = known, np.array(sorted(known), np.str_)
             for group in (self._table, self._extras):
                 group.marks["known"] = group.columns.among(words)
-        return self._over_all(lambda group: selection.mask(group.columns, marks=group.marks))
+        waived: Any = {"rejected": np.False_} if with_rejected else {}
+        return self._over_all(lambda group: selection.mask(group.columns, marks=group.marks | waived))
+
+    def of_kinds(self, kinds: Collection[str], corrected: Mapping[str, str]) -> Mask:
+        is_wanted = np.isin(_KINDS, list(kinds or _KINDS))
+        mask = self._over_all(lambda group: is_wanted[group.columns["kind"]])
+        for row, kind in zip(self.rows_of(corrected), corrected.values(), strict=True) if kinds else ():
+            if row is not None:
+                mask[row] = kind in kinds
+        return mask
 
     def containing(self, text: str) -> Mask:
         return self._over_all(lambda group: group.search.containing(text))

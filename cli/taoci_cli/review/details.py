@@ -8,7 +8,7 @@ import taoci
 from taoci_cli.review.problems import refused_as
 from taoci_cli.terminal import plain
 
-# These send the reader to an option, or to this very page.
+# Reasons that the page leaves out: they tell the reader to give an option, or to open this page.
 ADVICE = ("lower_the_cut", "accept_it")
 _BARS = 8
 _SENTENCES = 5
@@ -16,7 +16,7 @@ SCAN_SECONDS = {"quick": 0.05, "lingering": 1.0, "asked": 10.0}
 
 
 def details(index: taoci.Index, string: str, edges: str) -> dict[str, Any]:
-    """Figures, neighbours and explanation, in the whole index as it is now."""
+    """Figures, neighbours and explanation, in this index as it is now."""
     with refused_as("notAWord", string=string):
         found = index.query(string, edges=edges, explain=True)
     reasons = (found.explanation.verdict, *found.explanation.reasons) if found.explanation else ()

@@ -1,7 +1,5 @@
 """The word lists that the page can hide: those of --known, and those added in the page, which the index keeps."""
 
-import filecmp
-import shutil
 import threading
 from collections.abc import Callable, Sequence
 from itertools import count
@@ -10,6 +8,7 @@ from typing import Any, NamedTuple
 
 import taoci
 from taoci_cli.review.problems import Problem, refused_as
+from taoci_cli.review.undo import Undo
 from taoci_cli.terminal import plain
 
 
@@ -61,20 +60,29 @@ class Glossaries:
             glossary = _read(file)
         if not glossary.size:
             raise Problem("badGlossary", name=file.name)
+        return self._keep(file.name, file.read_bytes(), glossary)
+
+    def remove(self, path: str) -> tuple[int, Undo]:
+        """Delete the copy. Returns its number of words, and a function that brings it back."""
+        with self._lock:
+            if path not in self._kept or path in self._given:
+                raise Problem("glossaryGone", 410)
+            file, glossary = Path(path), self._kept[path]
+            data = file.read_bytes() if file.is_file() else b""
+            file.unlink(missing_ok=True)
+            del self._kept[path]
+            self._union = [], frozenset()
+        return glossary.size if glossary else 0, lambda: {"glossary": self._keep(file.name, data, glossary)}
+
+    def _keep(self, name: str, data: bytes, glossary: Glossary | None) -> str:
         with self._lock:
             self._folder.mkdir(mode=0o700, exist_ok=True)
-            paths = (self._folder / (f"{number}-{file.name}" if number > 1 else file.name) for number in count(1))
-            path = next(path for path in paths if not path.exists() or filecmp.cmp(path, file, shallow=False))
-            Path(shutil.copyfile(file, self._folder / ".partial")).replace(path)
+            paths = (self._folder / (f"{number}-{name}" if number > 1 else name) for number in count(1))
+            path = next(path for path in paths if not path.exists() or path.read_bytes() == data)
+            (partial := self._folder / ".partial").write_bytes(data)
+            partial.replace(path)
             self._kept[str(path)], self._union = glossary, ([], frozenset())
             return str(path)
-
-    def remove(self, path: str) -> None:
-        with self._lock:
-            if path in self._kept and path not in self._given:
-                Path(path).unlink(missing_ok=True)
-                del self._kept[path]
-                self._union = [], frozenset()
 
 
 def _read(path: str | Path, listener: Callable[[Any], object] | None = None) -> Glossary:

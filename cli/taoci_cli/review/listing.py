@@ -1,12 +1,15 @@
 """One tab's list. Its rows are fixed when it is made, so that no decision shifts a word."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from taoci_cli.review.candidates import DECISIONS, Candidates
+from taoci_cli.review.problems import Problem
 from taoci_cli.review.view import View
+
+MOST_AT_ONCE = 100_000
 
 
 class Spot(NamedTuple):
@@ -17,21 +20,27 @@ class Spot(NamedTuple):
 
 
 class Listing:
-    def __init__(self, candidates: Candidates, view: View, known: frozenset[str]) -> None:
+    def __init__(self, candidates: Candidates, view: View, known: frozenset[str], kinds: Mapping[str, str]) -> None:
+        """`known` are the words of the glossaries, and `kinds` the user's corrections."""
         self.candidates, self.view = candidates, view
         candidates.admit_extras()
-        found = candidates.containing(view.search)
+        matching = found = candidates.containing(view.search)
         if view.show == "undecided":
-            found &= ~candidates.having(*DECISIONS)
+            found = matching & ~candidates.having(*DECISIONS)
         elif view.show in DECISIONS:
-            found &= candidates.having(view.show)
+            found = matching & candidates.having(view.show)
         selection = candidates.selection(view.filters)
         self.min_count = selection.min_count
-        self.mask = found if view.show in DECISIONS else found & candidates.passing(selection, known)
+        of_kinds = candidates.of_kinds(view.filters.kind, kinds)
+        self.mask = found if view.show in DECISIONS else found & of_kinds & candidates.passing(selection, known)
         self._order = candidates.order(selection.filters.sort or "score")[:: -1 if view.reverse else 1]
         self.rows = self._order[self.mask[self._order]]
         # How many more there would be without the filters.
         self.filtered = int(np.count_nonzero((found & ~self.mask & ~candidates.having("rejected"))[: candidates.size]))
+        # Whether the list is empty only because the words that pass the filters have been decided.
+        self.all_decided = not len(self.rows) and bool(
+            np.any(matching & of_kinds & candidates.passing(selection, known, with_rejected=True))
+        )
 
     def figures(self, start: int, end: int) -> list[dict[str, Any]]:
         names = self.candidates.figure_names
@@ -48,6 +57,15 @@ class Listing:
             return None
         before = self._order[: np.argmax(self._order == rows[0])]
         return Spot(min(int(np.count_nonzero(self.mask[before])), len(self.rows) - 1), False)
+
+    def between(self, ends: Sequence[str]) -> list[str]:
+        """The words from one of these two to the other."""
+        places = [spot.place for end in ends if (spot := self.find([end])) and spot.listed]
+        if len(places) < len(ends):
+            raise Problem("listGone", 410)
+        if max(places) - min(places) >= MOST_AT_ONCE:
+            raise Problem("longRange", most=MOST_AT_ONCE)
+        return self.candidates.column("word", self.rows[min(places) : max(places) + 1])
 
     def first_undecided(self) -> int:
         return int(self.candidates.having(*DECISIONS)[self.rows].argmin()) if len(self.rows) else 0

@@ -8,7 +8,7 @@ from typing import Any
 import taoci
 from taoci_cli.review.problems import Problem, problem_of
 from taoci_cli.review.shared_state import SharedState
-from taoci_cli.review.tables import BatchTable, Table, WholeTable
+from taoci_cli.review.tables import Table, TrendTable
 from taoci_cli.review.view import Scope
 
 _SHARE_OF_BUDGET = 0.6  # for the tables; the rest is for lists, decisions and glossaries
@@ -46,7 +46,10 @@ class ProgressRelay:
 class Loader:
     """Puts tables into the shared state: the first at once, and the others in the background, one at a time."""
 
-    def __init__(self, index: taoci.Index, relay: ProgressRelay, scope: Scope, edges: str | None) -> None:
+    def __init__(
+        self, index: taoci.Index, relay: ProgressRelay, scope: Scope, edges: str | None, **resources: Any
+    ) -> None:
+        self._settings = resources | {"progress": relay}
         self.index, self.relay, self.edges = index, relay, edges
         self.shared = SharedState(index.decisions)
         with index.work() as work:
@@ -59,7 +62,7 @@ class Loader:
             self._load(scope, allow_stale=True)
         except Problem as problem:
             raise taoci.UsageError(
-                f"{problem.values['n']:,} candidates are too many to review in memory. Raise --min-count or --memory."
+                f"The memory is full at {problem.values['n']:,} candidates. Raise --min-count or --memory."
             ) from problem
 
     def ask_for(self, scope: Scope) -> None:
@@ -74,10 +77,11 @@ class Loader:
             self._start(None, lambda: self.shared.keep_only(self._load(table.scope, allow_stale=False)))
 
     def close(self) -> None:
-        """End a job at its next report of progress, so that it clears its scratch space."""
+        """End a job at its next report of progress, and drop the tables, so that no scratch space is left."""
         self.relay.stopping = True
         if self._job:
             self._job.join()
+        self.shared.make_room(0)
 
     def state(self, info: taoci.Info, name: str) -> dict[str, Any]:
         """Whether this list's scores are out of date, and how a rescoring is going."""
@@ -107,8 +111,8 @@ class Loader:
                 self._job.start()
 
     def _load(self, scope: Scope, *, allow_stale: bool) -> Table:
-        given = self.index, scope, self.edges or "distinct", self._reserve
-        table = BatchTable(*given) if scope.batch else WholeTable(*given, allow_stale=allow_stale)
+        kind = TrendTable if scope.trends else Table
+        table = kind(self.index, scope, self.edges or "distinct", self._reserve, self._settings, allow_stale)
         self.shared.add(table)
         return table
 

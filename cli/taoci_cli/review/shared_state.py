@@ -10,10 +10,11 @@ import numpy as np
 
 import taoci
 from taoci_cli.review.candidates import DECISIONS, DecisionsByWord
-from taoci_cli.review.decision_cache import MOST_AT_ONCE, DecisionCache
+from taoci_cli.review.decision_cache import DecisionCache
 from taoci_cli.review.listing import Listing, Spot
-from taoci_cli.review.problems import Problem, refused_as
+from taoci_cli.review.problems import Problem
 from taoci_cli.review.tables import Table
+from taoci_cli.review.undo import UndoSteps
 from taoci_cli.review.view import View
 
 Answer = dict[str, Any]
@@ -29,6 +30,7 @@ class SharedState:
     def __init__(self, decisions: taoci.Decisions) -> None:
         self._tables: list[Table] = []  # The one used last comes last.
         self._lock = threading.RLock()
+        self.steps = UndoSteps()
         self._listings: dict[str, Listing] = {}
         self._decisions = DecisionCache(decisions, self._mark)
 
@@ -48,10 +50,10 @@ class SharedState:
             self._keep([table])
 
     def table_of(self, name: str) -> Table | None:
-        """The table behind the list of this name. For an unknown name, the table that was used last."""
-        with self._lock:
+        """The table behind the list of this name. With no name, the table that was used last."""
+        with self._current():
             listing = self._listings.get(name)
-            own = [table for table in self._tables if not listing or table.candidates is listing.candidates]
+            own = [table for table in self._tables if not name or (listing and table.candidates is listing.candidates)]
             return own[-1] if own else None
 
     def state(self, name: str = "") -> Answer:
@@ -68,7 +70,7 @@ class SharedState:
             if table is None:
                 return None
             self._tables.sort(key=lambda each: each is table)
-            name, listing = secrets.token_hex(8), Listing(table.candidates, view, known)
+            name, listing = secrets.token_hex(8), Listing(table.candidates, view, known, self._decisions.kinds)
             self._listings[name] = listing
             if len(self._listings) > _LISTS_KEPT:
                 del self._listings[next(iter(self._listings))]
@@ -78,6 +80,7 @@ class SharedState:
                 "table": table.name,
                 "total": len(listing.rows),
                 "filtered": listing.filtered,
+                "all_decided": listing.all_decided,
                 "candidates": table.candidates.size,
                 "min_count": listing.min_count,
                 "columns": table.candidates.figure_names,
@@ -91,22 +94,22 @@ class SharedState:
     def page(self, name: str, number: int) -> Answer:
         with self._current():
             rows = self._listing(name).figures(number * PAGE_SIZE, (number + 1) * PAGE_SIZE)
-            marked = [row | {"decision": self._decisions.by_word.get(row["word"])} for row in rows]
-            return {"number": number, "version": self._decisions.version, "rows": marked}
+            return {"number": number, "version": self._decisions.version, "rows": list(map(self.reviewed, rows))}
 
     def find(self, name: str, word: str) -> Answer:
         """Where a word is or would be in a list, and its figures in that list's table."""
         with self._current():
             listing = self._listing(name)
             spot, candidates = listing.find([word]), listing.candidates
-            row = {"word": word, "decision": self._decisions.by_word.get(word)}
+            row = {"word": word}
             if (number := candidates.rows_of([word])[0]) is not None:
                 row |= {each: candidates.column(each, np.array([number]))[0] for each in candidates.figure_names}
-            return {"row": row, **(spot._asdict() if spot else {"place": None, "listed": False})}
+            return {"row": self.reviewed(row), **(spot._asdict() if spot else {"place": None, "listed": False})}
 
-    def decision(self, word: str) -> taoci.Verdict | None:
-        with self._current():
-            return self._decisions.by_word.get(word)
+    def reviewed(self, row: Answer) -> Answer:
+        """A word's row, with the user's decision and corrected kind."""
+        word, cache = row["word"], self._decisions
+        return row | {"decision": cache.by_word.get(word), "corrected": cache.kinds.get(word)}
 
     def plot(self, name: str) -> Answer:
         with self._current():
@@ -114,26 +117,40 @@ class SharedState:
             decided: Answer = {decision: candidates.points(candidates.having(decision)) for decision in DECISIONS}
             return {"others": candidates.points(), **decided}
 
-    def between(self, name: str, ends: Sequence[str]) -> list[str]:
-        """The words of a list from one of these two to the other."""
-        with self._lock:
-            listing = self._listing(name)
-            places = [spot.place for end in ends if (spot := listing.find([end])) and spot.listed]
-            if len(places) < len(ends):
-                raise Problem("listGone", 410)
-            if max(places) - min(places) >= MOST_AT_ONCE:
-                raise Problem("longRange", most=MOST_AT_ONCE)
-            return listing.candidates.column("word", listing.rows[min(places) : max(places) + 1])
+    def words_between(self, name: str, ends: Sequence[str], decision: object = None) -> tuple[list[str], int]:
+        """The words of a range, and the number of those left out because they have the opposite of `decision`.
 
-    def decide(self, words: list[str], decision: taoci.Verdict | None) -> Answer:
-        with self._current(), refused_as("notAWord", string=words[0]):
-            return {"step": self._decisions.decide(words, decision), "words": len(words), "state": self.state()}
-
-    def undo(self, step: str) -> Answer:
+        The lists of decided words leave none out: a range is selected there in order to change its decisions.
+        """
         with self._current():
-            words, undone = self._decisions.undo(step)
-            counts = {"undone": len(undone), "kept": len(words) - len(undone)}
-            return {"word": (undone or words)[0], **counts, "state": self.state()}
+            listing = self._listing(name)
+            words = listing.between(ends)
+            spares = decision and listing.view.show not in DECISIONS
+            chosen = [word for word in words if not spares or self._decisions.by_word.get(word, decision) == decision]
+            return chosen, len(words) - len(chosen)
+
+    def decide(self, words: list[str], decision: taoci.Decision | None) -> Answer:
+        with self._current():
+            step = self._decisions.decide(words, decision)
+        return self.undoable(step)
+
+    def correct(self, words: list[str], kind: str | None) -> Answer:
+        with self._current():
+            step = self._decisions.correct(words, kind)
+        return self.undoable(step)
+
+    def undoable(self, step: taoci.Step) -> Answer:
+        """Keep a step that has been saved. Returns its name, for the tab to undo it by."""
+        words = list(step.previous | step.previous_kinds)
+
+        def undo() -> Answer:
+            with self._current():
+                undone = self._decisions.undo(step)
+                counts = {"undone": len(undone), "kept": len(words) - len(undone)}
+                return {"word": (undone or words)[0], **counts, "state": self.state()}
+
+        name = self.steps.add(len(words), undo) if words else None
+        return {"step": name, "words": len(words), "state": self.state()}
 
     @contextmanager
     def _current(self) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""What the page's controls ask for. Its list and the command that it shows come from the same options."""
+"""Turning the page's controls into the engine's options, and into the command that prints the same list."""
 
 import os
 import re
@@ -14,13 +14,13 @@ _FILTERS = ("min_score", "min_count", "min_pmi", "min_entropy", "kind", "new", "
 
 
 class Scope(NamedTuple):
-    """What decides which candidates must be in memory. Any other option only filters them."""
+    """The options that decide which table must be in memory. Any other option only filters its rows."""
 
     batch: tuple[str, ...] = ()
     trends: bool = False
     min_count: int | None = None
     every: bool = False  # There is no cut on score, so a string that the ranking dismissed may pass.
-    classic: bool = False  # A threshold on PMI or entropy takes that cut's place.
+    classic: bool = False  # With no cut on score, there is a threshold on PMI or entropy.
 
 
 class View(NamedTuple):
@@ -31,6 +31,7 @@ class View(NamedTuple):
     show: str = "listed"
     search: str = ""
     reverse: bool = False
+    trends: bool = False  # list only the words that set the batches apart
 
     @property
     def filters(self) -> taoci.Filters:
@@ -42,13 +43,13 @@ class View(NamedTuple):
         filters = self.filters
         every = taoci.Selection(filters, 0).every
         classic = every and (filters.min_pmi, filters.min_entropy) != (None, None)
-        return Scope(self.batch, filters.sort == "trend", filters.min_count, every, classic)
+        return Scope(self.batch, self.trends, filters.min_count, every, classic)
 
     def command(self, store: str) -> str | None:
         """None for the rejected words, which no command lists."""
         if self.show == "rejected":
             return None
-        arguments = ["taoci", "trends" if self.scope.trends else "words", store]
+        arguments = ["taoci", "trends" if self.trends else "words", store]
         given: dict[str, Any] = {"batch": self.batch, **self.options}
         for name, value in given.items():
             for each in value if isinstance(value, list | tuple) else [value]:
@@ -69,16 +70,22 @@ def view_of(values: dict[str, Any], edges: str | None, batch: tuple[str, ...]) -
     elif "min_pmi" not in options and "min_entropy" not in options:
         options = {"min_score": 0} | options  # An empty box is no cut, where no option would be the default one.
     options = {name: value for name, value in (options | {"edges": edges}).items() if value is not None}
-    if options.get("sort") == "trend" and not batch:
+    trends = options.get("sort") == "trend" or bool(values.get("trends") and "accepted" not in options)
+    if trends and not batch:
         raise Problem("noTrend")
-    return View(options, batch, show, str(values.get("search", "")), bool(values.get("reverse")))
+    return View(options, batch, show, str(values.get("search", "")), bool(values.get("reverse")), trends)
 
 
 def batches_between(names: list[str], first: str, last: str) -> tuple[str, ...]:
-    """As `batch` takes them: a range where they are rising dates or numbers, and else one by one."""
+    """As `batch` takes them: a range where they are rising dates or numbers, and else one by one.
+
+    All of them are the whole index, which needs no `batch`.
+    """
     if first not in names or last not in names[names.index(first) :]:
         raise Problem("batchGone", 410)
     chosen = names[names.index(first) : names.index(last) + 1]
+    if chosen == names:
+        return ()
     numbered = [name for name in names if re.fullmatch("[0-9-]+", name)]
     is_range = (
         len(chosen) > 2

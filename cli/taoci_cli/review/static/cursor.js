@@ -1,7 +1,7 @@
 // The word on show, which is the only one that a key can decide. Its place in a list is looked up, never trusted.
 
 import { get } from "./api.js";
-import { recall, remember } from "./storage.js";
+import { Places } from "./places.js";
 
 // A word that comes this long after the user asked for it, or unasked, takes them by surprise...
 const LATE_MILLISECONDS = 300;
@@ -18,8 +18,7 @@ export class Cursor {
   from = null;
   /** Grows with each move that the user asks for. */
   turn = 0;
-  /** The word on show and the one that the user last chose, each as {near, listed}, to find them in a new list. */
-  marks = recall("marks") ?? { shown: null, chosen: null };
+  places = new Places();
 
   #list;
   #changed;
@@ -48,6 +47,11 @@ export class Cursor {
     return this.#go(() => this.#at(start() + rows), { extend });
   }
 
+  /** Go to a row of the list, counted from 0. */
+  jump(place) {
+    return this.#go(() => this.#at(place), {});
+  }
+
   /** Show any string, whether the list holds it or not. */
   goTo(word, extend) {
     return this.#go(() => this.#find(word), { extend });
@@ -64,19 +68,13 @@ export class Cursor {
     this.#changed();
   }
 
-  /** Count the word on show as chosen, or with `false`, none. */
-  choose(isChosen = true) {
-    this.marks.chosen = isChosen ? (this.marks.shown ?? this.marks.chosen) : null;
-    remember("marks", this.marks);
-  }
-
   /** Start in a new list, at `place` or else on the unlisted `word`. */
   async enter(place, word, asked) {
     this.place = place;
     this.#show(word ? await this.#find(word) : await this.#at(place), { asked });
   }
 
-  /** There is no list for now. The marks stay, for the next one. */
+  /** There is no list for now. The places stay, for the next one. */
   leave() {
     Object.assign(this, { row: null, from: null, listed: false, place: 0 });
     this.#changed();
@@ -90,7 +88,7 @@ export class Cursor {
       const spot = this.#list.name && (await find());
       if (turn !== this.turn || !spot) return;
       this.#show(spot, { extend, asked });
-      this.choose();
+      this.places.choose();
     } finally {
       if (turn === this.turn) this.#arrived = turn;
       this.#changed();
@@ -122,8 +120,7 @@ export class Cursor {
     const from = extend && listed && this.listed ? (this.from ?? { word: this.row.word, place: this.place }) : null;
     Object.assign(this, { row, place, listed, from: from?.place === place ? null : from });
     this.#isFirst = false;
-    if (row) this.marks.shown = { near: [row.word, ...this.#list.neighbours(place)], listed };
-    remember("marks", this.marks);
+    if (row) this.places.show({ near: [row.word, ...this.#list.neighbours(place)], listed });
     this.#list.reveal(place);
     this.#changed();
   }

@@ -1,13 +1,15 @@
-// Deciding and undoing. Nothing is queued: while one decision is being saved, further keys do nothing.
+// Deciding, correcting kinds and undoing. Nothing is queued: while one decision is being saved, further keys do nothing.
 
 import { post, query } from "./api.js";
-import { $, whole } from "./dom.js";
+import { $, figure, fileName } from "./dom.js";
 import { t } from "./language.js";
 import { recall, remember } from "./storage.js";
-import { clearProblem, showProblem } from "./problems.js";
+import { clearProblem, showProblem, watched } from "./problems.js";
 
 const SLOW_MILLISECONDS = 1000;
 const STEPS_KEPT = 5000;
+
+const someWords = (n) => t(n === 1 ? "totalOne" : "total", { n });
 
 export class Decisions {
   /** While a decision is on its way to the disk, a promise of its end. */
@@ -17,7 +19,7 @@ export class Decisions {
   #list;
   #page;
 
-  /** `page` is told when something has `changed`, and what was `saved`; it can `relist`. */
+  /** `page` is told when something has `changed`, and what was `saved`; it can `relist`, and show a `restored` glossary. */
   constructor(cursor, list, page) {
     this.#cursor = cursor;
     this.#list = list;
@@ -38,39 +40,71 @@ export class Decisions {
   }
 
   /** Decide the word or the range that was on show at `time`, and go on to the next. */
-  async decide(decision, time) {
-    if (!this.canDecide(time)) return;
-    const { row, from, place, listed, turn } = this.#cursor;
-    const list = this.#list.name;
-    const what = from ? t("someWords", { n: whole(Math.abs(place - from.place) + 1) }) : row.word;
-    const words = from ? { list, ends: [from.word, row.word] } : { word: row.word };
-    await this.#save(what, async () => {
-      const { step, state } = await post("decision", { ...words, decision });
-      this.#keep([...this.#steps, step]);
-      $("last").textContent = t(`did.${decision ?? "cleared"}`, { what });
-      this.#page.saved(state, from ? null : row, decision);
+  decide(decision, time) {
+    const { from, place, listed, turn } = this.#cursor;
+    return this.#change({ decision }, { decision }, time, (what, spared) => {
       const hasStayed = turn === this.#cursor.turn && !this.#list.ready;
       // Not awaited: it may wait for a new list, which waits for this save.
       if (decision && listed && hasStayed) this.#cursor.goPast(Math.max(place, from?.place ?? 0), time);
+      const done = t(`did.${decision ?? "cleared"}`, { what });
+      return spared ? t(`spared.${decision}`, { done, n: spared }) : done;
     });
+  }
+
+  /** Correct the kind, or with null go back to the model's. The word stays on show, to be decided next. */
+  correct(kind, time) {
+    const describe = (what) => t(kind ? "did.correct" : "did.uncorrect", { what, kind: figure("kind", kind) });
+    return this.#change({ kind }, { corrected: kind }, time, describe);
+  }
+
+  /** Send a `request` that makes this `change` to the rows on show. `finish` then returns the message. */
+  async #change(request, change, time, finish) {
+    if (!this.canDecide(time)) return this.#explainRefusal();
+    const { row, from, place, places } = this.#cursor;
+    const name = (n) => (from ? someWords(n) : row.word);
+    const chosen = from ? { list: this.#list.name, ends: [from.word, row.word] } : { word: row.word };
+    await this.#save(name(from && Math.abs(place - from.place) + 1), async () => {
+      const { step, words, spared, state } = await post("decision", { ...chosen, ...request });
+      places.noteDecision();
+      this.#page.saved(state, from ? null : row, change);
+      this.record(step, finish(name(words), spared), places.current);
+    });
+  }
+
+  /** Say what was done, and make it the next thing to undo. Undoing goes to its word only in the `list` named. */
+  record(step, text, list) {
+    if (step) this.#keep([...this.#steps, { step, list }]);
+    $("last").textContent = text;
+    this.#page.changed();
   }
 
   async undo() {
     if (!this.canUndo) return;
     await this.#save(t("undo"), async () => {
-      const drop = () => this.#keep(this.#steps.slice(0, -1));
-      const answer = await post(query("undo", { step: this.#steps.at(-1) })).catch((error) => {
+      const { step, list } = this.#steps.at(-1);
+      const drop = () => this.#keep(this.#steps.filter((each) => each.step !== step));
+      const { word, undone, kept, state, glossary } = await post(query("undo", { step })).catch((error) => {
         if (error.kind === "stepGone") drop();
         throw error;
       });
       drop();
-      const { word, undone, kept, state } = answer;
-      const name = (n) => (undone + kept === 1 ? word : t("someWords", { n: whole(n) }));
-      const parts = [undone && t("did.undo", { what: name(undone) }), kept && t("did.keep", { what: name(kept) })];
+      if (glossary) {
+        $("last").textContent = t("did.restore", { name: fileName(glossary) });
+        return void this.#page.restored(glossary);
+      }
+      const name = (n) => (undone + kept === 1 ? word : someWords(n));
+      const did = list ? "did.undo" : "did.undoImport";
+      const parts = [undone && t(did, { what: name(undone) }), kept && t("did.keep", { what: name(kept) })];
       $("last").textContent = parts.filter(Boolean).join(" ");
       this.#page.saved(state, null);
-      this.#cursor.goTo(word).then(() => undone && !this.#cursor.listed && this.#page.relist());
+      if (list !== this.#cursor.places.current) this.#page.relist();
+      else this.#cursor.goTo(word).then(() => undone && !this.#cursor.listed && this.#page.relist());
     });
+  }
+
+  /** A key that came too early did nothing, and a user who goes on unaware would lose that decision. */
+  #explainRefusal() {
+    if (!this.saving && this.#cursor.row && $("details").offsetParent) $("last").textContent = t("tooSoon");
   }
 
   #keep(steps) {
@@ -80,16 +114,13 @@ export class Decisions {
 
   #save(what, request) {
     $("last").textContent = t("saving", { what });
-    const timer = setTimeout(() => showProblem({ kind: "slow" }, "slow"), SLOW_MILLISECONDS);
     clearProblem();
-    this.saving = request()
+    this.saving = watched(request(), SLOW_MILLISECONDS)
       .catch((error) => {
         $("last").textContent = t("notSaved", { what });
         showProblem(error);
       })
       .finally(() => {
-        clearTimeout(timer);
-        clearProblem("slow");
         this.saving = null;
         this.#page.changed();
       });

@@ -1,21 +1,24 @@
 // The word on show: its figures, explanation, example sentences, timeline and neighbours.
 
 import { get, latestOnly } from "./api.js";
-import { $, decimal, element, figure, whole } from "./dom.js";
+import { $, decimal, element, figure, fileName, ORDER_FIGURES, whole } from "./dom.js";
 import { t } from "./language.js";
 import { explain } from "./problems.js";
 
 const ENOUGH_EXAMPLES = 3;
 const LINGER_MILLISECONDS = 250;
-// These reasons quote the whole index's current score or count, which a row of another table need not share.
+// These reasons quote the text's current score or count, which a row with older scores need not share.
 const BY_FIGURES = ["above_cut", "below_cut", "unscored", "too_rare", "too_spread", "dismissed"];
 
 export class Details {
   #row = null;
+  #list;
+  #table;
   #hasFailed = false;
   #onAnswer;
 
-  constructor(onAnswer) {
+  constructor(list, onAnswer) {
+    this.#list = list;
     this.#onAnswer = onAnswer;
     $("search-longer").onclick = () => {
       $("search-longer").hidden = true;
@@ -33,8 +36,9 @@ export class Details {
     $("word").textContent = row.word;
     $("word").classList.toggle("long", row.word.length > 10);
     this.#drawFigures({});
-    this.showDecision(row.decision);
-    if (row.word !== before?.word) {
+    this.showReview(row);
+    if (row.word !== before?.word || this.#table !== this.#list.table) {
+      this.#table = this.#list.table;
       $("details").scrollTop = 0;
       $("details-problem").replaceChildren();
       $("examples-part").className = $("evidence").className = "waiting";
@@ -42,7 +46,12 @@ export class Details {
     this.#fetch(row, true);
   }
 
-  showDecision(decision) {
+  /** The user's decision, and the word's kind: the `corrected` one, or else the model's. */
+  showReview({ decision, corrected, kind }) {
+    const own = this.#row.kind ?? (corrected ? null : kind);
+    $("kind").options[0].text = corrected ? t("modelsKind", { kind: figure("kind", own) }) : figure("kind", own);
+    $("kind").value = corrected ?? "";
+    $("kind").classList.toggle("corrected", !!corrected);
     $("decision").textContent = decision ? t(decision) : "";
     $("decision").className = decision ?? "";
     $("clear").hidden = !decision;
@@ -59,7 +68,7 @@ export class Details {
 
   #fetch = latestOnly(async (row, withExamples) => {
     try {
-      const answer = await get("details", { string: row.word });
+      const answer = await get("details", { string: row.word, list: this.#list.name });
       if (row !== this.#row) return;
       this.#hasFailed = false;
       $("details-problem").replaceChildren();
@@ -73,6 +82,8 @@ export class Details {
   });
 
   #fail(error, emptied) {
+    // The next list is on its way, and its row will be shown anew.
+    if (error.kind === "listGone") return;
     this.#hasFailed = error.kind !== "notAWord";
     for (const id of emptied) $(id).replaceChildren();
     $("details-problem").replaceChildren(...explain(error));
@@ -82,9 +93,10 @@ export class Details {
   #longScan = latestOnly((string, scan) => this.#fetchExamples(string, scan));
 
   async #fetchExamples(string, scan) {
-    const isOnShow = () => string === this.#row?.word;
+    const table = this.#table;
+    const isOnShow = () => string === this.#row?.word && table === this.#table;
     if (!isOnShow()) return;
-    const answer = await get("examples", { string, scan }).catch((error) => {
+    const answer = await get("examples", { string, scan, list: this.#list.name }).catch((error) => {
       if (isOnShow()) this.#fail(error, ["examples", "examples-text"]);
     });
     if (!answer || !isOnShow()) return;
@@ -102,7 +114,7 @@ export class Details {
   /** The row's own figures come first, so that the list and the details never differ. */
   #drawFigures(answer) {
     const figures = { ...answer, ...this.#row };
-    const names = ["score", "count", "pmi", "entropy", ...["trend", "kind"].filter((name) => figures[name] != null)];
+    const names = ["score", "count", "pmi", "entropy", ...ORDER_FIGURES.filter((name) => figures[name] != null)];
     const pairs = [...names.map((name) => [name, figure(name, figures[name])]), ["split", answer.split?.join(" | ")]];
     $("figures").replaceChildren(
       ...pairs.map(([name, text]) => element("div", name, element("dt", "", t(name)), element("dd", "", text ?? "–"))),
@@ -111,10 +123,12 @@ export class Details {
 
   #draw(answer) {
     this.#drawFigures(answer);
-    this.showDecision(answer.decision);
+    this.showReview(answer);
     const differs = (name) => name in this.#row && figure(name, this.#row[name]) !== figure(name, answer[name]);
     const isOwn = !differs("score") && !differs("count");
-    const reasons = answer.reasons.filter(({ kind }) => isOwn || !BY_FIGURES.includes(kind)).map(reason);
+    // The first reason says whether the word is listed, which a decision settles.
+    const all = answer.decision ? answer.reasons.slice(1) : answer.reasons;
+    const reasons = all.filter(({ kind }) => isOwn || !BY_FIGURES.includes(kind)).map(reason);
     if (differs("count")) reasons.unshift(element("li", "", t("wholeIndex", { n: whole(answer.count) })));
     $("reasons").replaceChildren(...reasons);
     for (const side of ["left", "right"]) {
@@ -135,7 +149,7 @@ function reason({ kind, values, text }) {
 }
 
 function example({ before, word, after, source }) {
-  const cite = Object.assign(element("cite", "", source.split(/[\\/]/).pop()), { title: source });
+  const cite = Object.assign(element("cite", "", fileName(source)), { title: source });
   return element("li", "", element("span", "", before, element("mark", "", word), after), cite);
 }
 

@@ -11,13 +11,17 @@ export function element(tag, className, ...children) {
   return made;
 }
 
+export const fileName = (path) => path.split(/[\\/]/).pop();
 export const whole = (value) => (value == null ? "–" : value.toLocaleString("en"));
 export const decimal = (value, digits = 2) => (value == null ? "–" : value.toFixed(digits));
+
+// The figures that a list has only when it is ordered by them, or is a list of trends.
+export const ORDER_FIGURES = ["uses", "key", "likeness", "trend"];
 
 /** One of a row's figures, as both the list and the details write it. */
 export function figure(name, value) {
   if (name === "kind") return t(`kind.${value}`) ?? "–";
-  return name === "count" ? whole(value) : decimal(value, name === "score" ? 3 : 2);
+  return ["count", "uses"].includes(name) ? whole(value) : decimal(value, ["score", "likeness"].includes(name) ? 3 : 2);
 }
 
 /** Mark the one button under `parent` whose data attribute `name` is `value`. */

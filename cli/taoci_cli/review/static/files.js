@@ -1,7 +1,7 @@
 // The dialog that downloads accepted words, and exports and imports decisions.
 
-import { post, send } from "./api.js";
-import { $, element, onFiles, whole } from "./dom.js";
+import { problem, readFile, send, upload } from "./api.js";
+import { $, element, onFiles } from "./dom.js";
 import { t } from "./language.js";
 import { explain, technical } from "./problems.js";
 
@@ -23,7 +23,7 @@ async function save(path, name) {
   return [t(notices.length ? "downloadedWithNotes" : "downloaded", { name }), ...technical(notices.join(" "))];
 }
 
-/** `formats` maps each format to its file's name. `state` gives the latest state. */
+/** `formats` maps each format to its file's name. `state` gives the latest state. `onImported` gets the undo step. */
 export function setUpFiles(formats, state, onImported) {
   for (const format of Object.keys(formats)) $("format").append(new Option(t(`format.${format}`) ?? format, format));
   $("format").value = "plain";
@@ -39,14 +39,20 @@ export function setUpFiles(formats, state, onImported) {
     });
   $("export").onclick = () => report(() => save("decisions", "decisions.tsv"));
 
-  async function importFile(file, replace) {
-    const { changed, unchanged, conflicts } = await post(`decisions?replace=${replace}`, file);
-    await onImported();
-    const done = t("imported", { changed: whole(changed), unchanged: whole(unchanged) });
-    if (!conflicts.length) return done;
+  /** With `before`, the copy that was imported a moment ago, the file overrules opposite decisions. */
+  async function importFile(file, before) {
+    const copy = await readFile(file, state().largest_upload);
+    // The user agreed to overrule the words that were named, and a file that was saved again may hold others.
+    const isChanged = before && (await before.text()) !== (await copy.text());
+    if (isChanged) throw problem({ kind: "fileChanged", values: { name: file.name } });
+    const { changed, unchanged, conflicts, step } = await upload(`decisions?replace=${!!before}`, copy);
+    const done = t("imported", { changed, unchanged });
+    await onImported(step, done);
+    const undoing = step ? [` ${t("undoImport")}`] : [];
+    if (!conflicts.length) return [done, ...undoing];
     $("import-replace").hidden = false;
-    $("import-replace").onclick = () => report(() => importFile(file, true));
-    return `${done} ${t("conflicts", { n: whole(conflicts.length), words: conflicts.slice(0, 5).join("、") })}`;
+    $("import-replace").onclick = () => report(() => importFile(file, copy));
+    return [done, ...undoing, ` ${t("conflicts", { n: conflicts.length, words: conflicts.slice(0, 5).join("、") })}`];
   }
-  onFiles($("import"), $("import-file"), ([file]) => report(() => importFile(file, false)));
+  onFiles($("import"), $("import-file"), ([file]) => report(() => importFile(file)));
 }

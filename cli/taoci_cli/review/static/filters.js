@@ -15,20 +15,17 @@ export class Filters {
   #thresholds;
   #glossaries;
 
-  /** `changed` gets each change by the user. `ask` asks the server for its state. */
-  constructor(state, changed, ask) {
+  /** `changed` gets each change by the user. `page` is for the glossaries. */
+  constructor(state, changed, page) {
     this.#changed = changed;
     this.#state = state;
-    const view = { search: "", show: "listed", sort: "score", reverse: false, first: "", last: "" };
+    const view = { search: "", show: "listed", sort: "score", reverse: false, trends: false, first: "", last: "" };
     this.values = { ...this.#defaults, ...view, ...recall("filters") };
     this.#thresholds = ["score", "count", "pmi", "entropy"].map((name) => [
       name,
       new Threshold(name, (value) => this.set({ [`min_${name}`]: value })),
     ]);
-    this.#glossaries = new Glossaries((path, isOn) => {
-      const others = this.values.off.filter((each) => each !== path);
-      this.set({ off: isOn ? others : [...others, path] });
-    }, ask);
+    this.#glossaries = new Glossaries(state.largest_upload, (path, isOn) => this.switchGlossary(path, isOn), page);
 
     $("search").value = this.values.search;
     // While an input method is composing, the box holds pinyin and not yet the word.
@@ -38,6 +35,7 @@ export class Filters {
     };
     $("search").addEventListener("compositionend", $("search").oninput);
     $("new").onchange = () => this.set({ new: $("new").checked });
+    $("trends").onchange = () => this.set(this.#withTrends($("trends").checked));
     $("reset").onclick = () => this.set(this.#defaults);
     $("loosen").onclick = () => this.set({ ...NO_FILTERS, off: this.#state.glossaries.map(({ path }) => path) });
     for (const tab of $("tabs").children) tab.onclick = () => this.set({ show: tab.dataset.show });
@@ -63,6 +61,13 @@ export class Filters {
     return ["listed", "undecided"].includes(this.values.show);
   }
 
+  /** The text that the figures are of, for the user; nothing if the index has only one batch. */
+  get scope() {
+    const { first, last } = this.values;
+    if (this.#state.batches.length < 2) return "";
+    return first && this.apply ? t(first === last ? "inBatch" : "inBatches", { first, last }) : t("inAllText");
+  }
+
   /** What the server is asked for. */
   get view() {
     const { off, first, last, ...values } = this.values;
@@ -77,13 +82,18 @@ export class Filters {
     this.#changed(changes);
   }
 
+  switchGlossary(path, isOn) {
+    const others = this.values.off.filter((each) => each !== path);
+    if (!isOn || others.length < this.values.off.length) this.set({ off: isOn ? others : [...others, path] });
+  }
+
   /** Take in the server's state. Returns whether that has changed the view. */
   update(state) {
     const before = JSON.stringify(this.view);
     this.#state = state;
     const { batches } = state;
     if (![this.values.first, this.values.last].every((name) => batches.includes(name))) {
-      Object.assign(this.values, { first: "", last: "" }, this.values.sort === "trend" && { sort: "score" });
+      Object.assign(this.values, { first: "", last: "" }, this.#withTrends(false));
     }
     if (JSON.stringify([...$("last-batch").options].map(({ value }) => value)) !== JSON.stringify(batches)) {
       const options = () => batches.map((name) => new Option(name, name));
@@ -106,9 +116,15 @@ export class Filters {
   }
 
   #sort(sort, reverse) {
+    this.set({ ...(sort === "trend" && this.#withTrends(true)), sort, reverse });
+  }
+
+  /** The changes that switch the list of trends on or off. */
+  #withTrends(trends) {
+    if (!trends) return { trends, ...(this.values.sort === "trend" && { sort: "score" }) };
     // A trend is that of some batches; by default, as in `taoci trends`, of the latest.
     const latest = this.#state.batches.at(-1);
-    this.set({ sort, reverse, ...(sort === "trend" && !this.values.first && { first: latest, last: latest }) });
+    return { trends, sort: "trend", reverse: false, ...(!this.values.first && { first: latest, last: latest }) };
   }
 
   #chooseBatch(end) {
@@ -117,7 +133,7 @@ export class Filters {
     const ends = { first: this.values.first, last: this.values.last, [end]: name };
     const wasSingle = end === "first" && this.values.first === this.values.last;
     if (!name || wasSingle || batches.indexOf(ends.first) > batches.indexOf(ends.last)) ends.first = ends.last = name;
-    this.set({ ...ends, ...(!name && this.values.sort === "trend" && { sort: "score" }) });
+    this.set({ ...ends, ...(!name && this.#withTrends(false)) });
   }
 
   #draw() {
@@ -126,6 +142,7 @@ export class Filters {
     this.#glossaries.draw(this.#state.glossaries, this.view.known);
     for (const button of $("kinds").children) button.ariaPressed = values.kind.includes(button.value);
     $("new").checked = values.new;
+    $("trends").checked = values.trends;
     $("batches").hidden = $("by-trend").hidden = $("by-trend").disabled = this.#state.batches.length < 2;
     $("first-batch").value = values.first;
     Object.assign($("last-batch"), { value: values.last, disabled: !values.first });

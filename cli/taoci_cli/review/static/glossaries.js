@@ -1,26 +1,32 @@
 // The word lists whose words are hidden: each has a switch, and one that was added here can be removed.
 
-import { post, query, send } from "./api.js";
+import { answerTo, query, readFile, upload } from "./api.js";
 import { $, element, onFiles, whole } from "./dom.js";
 import { t } from "./language.js";
-import { clearProblem } from "./problems.js";
+import { clearProblem, showProblem } from "./problems.js";
 
 export class Glossaries {
   #drawn;
   #switched;
-  #changed;
+  #page;
 
-  /** `switched` gets a path and whether it is on; `changed` is called once the server's lists have changed. */
-  constructor(switched, changed) {
+  /** `switched` gets a path and whether it is on. `page` can `refresh` its state, and `record` a step to undo. */
+  constructor(largest, switched, page) {
     this.#switched = switched;
-    this.#changed = changed;
+    this.#page = page;
     onFiles($("choose-known"), $("known-file"), async (files) => {
       clearProblem();
-      try {
-        for (const file of files) await post("glossaries", file);
-      } finally {
-        await changed();
+      const errors = [];
+      for (const file of files) {
+        try {
+          // One that was here already may have been switched off.
+          switched((await upload("glossaries", await readFile(file, largest))).path, true);
+        } catch (error) {
+          errors.push(error);
+        }
       }
+      if (errors.length) showProblem(errors);
+      await page.refresh();
     });
   }
 
@@ -39,8 +45,12 @@ export class Glossaries {
     label.title = path;
     const remove = Object.assign(element("button", "link", t("remove")), { hidden: !removable });
     remove.onclick = async () => {
-      await send(query("glossaries", { path }), { method: "DELETE" });
-      await this.#changed();
+      remove.disabled = true;
+      $("list").focus();
+      const request = answerTo(query("glossaries", { path }), { method: "DELETE" });
+      const { step } = await request.finally(() => (remove.disabled = false));
+      this.#page.record(step, t("did.remove", { name }));
+      await this.#page.refresh();
     };
     return element("li", "heading", label, remove);
   }

@@ -13,6 +13,8 @@ const NEIGHBOURS = 25;
 export class WordList {
   /** The server's name for these rows, which never shift; null while there are none. */
   name = null;
+  /** The name of the table that they come from. It changes with the batches, and with new scores. */
+  table = null;
   total = 0;
   /** While a new list is being fetched, a promise of its arrival. */
   ready = null;
@@ -47,9 +49,10 @@ export class WordList {
   }
 
   /** Start on the server's answer for a new list, with `place` at the height where the selection was. */
-  show({ list = null, total = 0, page, page_size = 1, place = 0 }) {
+  show({ list = null, table = null, total = 0, page, page_size = 1, place = 0 }) {
     const height = Math.max(this.#selected.place, 0) * ROW_HEIGHT - this.#top;
     this.name = list;
+    this.table = table;
     this.total = total;
     this.#pageSize = page_size;
     this.#pages = new Map(page && [[page.number, page]]);
@@ -60,10 +63,10 @@ export class WordList {
     this.#scrollTo(place * ROW_HEIGHT - height);
   }
 
-  /** The decisions have reached `version`. If one word's is known, it shows at once. */
-  catchUp(version, word, decision) {
+  /** The decisions have reached `version`. If the `change` to one word's row is known, it shows at once. */
+  catchUp(version, word, change) {
     const row = this.#fetched(this.placeOf(word));
-    if (row) row.decision = decision;
+    if (row) Object.assign(row, change);
     this.#version = version;
     this.#draw();
   }
@@ -164,8 +167,9 @@ export class WordList {
     const size = row.word.length > 8 ? "longer" : row.word.length > 6 ? "long" : "";
     const word = element("span", `word ${size}`, row.word);
     Object.assign(word, { lang: "zh", title: row.word });
-    const names = ["kind", "count", "pmi", "entropy", "score", "trend"];
-    node.append(mark, word, ...names.map((name) => element("span", name, figure(name, row[name]))));
+    const kind = element("span", row.corrected ? "kind corrected" : "kind", figure("kind", row.corrected ?? row.kind));
+    const names = ["count", "pmi", "entropy", "score", "trend"];
+    node.append(mark, word, kind, ...names.map((name) => element("span", name, figure(name, row[name]))));
     return node;
   }
 }

@@ -11,34 +11,38 @@ import { listen } from "./keys.js";
 import { switchLanguage, t, translatePage } from "./language.js";
 import { WordList } from "./list.js";
 import { Plot } from "./plot.js";
-import { clearProblem, showProblem } from "./problems.js";
+import { clearProblem, showProblem, watched } from "./problems.js";
 import { showList, showNoList, showSelection, showState } from "./status.js";
 import { Timeline } from "./timeline.js";
 
 const POLL_MILLISECONDS = 2000;
 const BUSY_POLL_MILLISECONDS = 250;
+const SLOW_POLL_MILLISECONDS = 2000;
+
+const getState = (list = "") => watched(get("state", { list }), SLOW_POLL_MILLISECONDS);
 
 translatePage();
 $("language").textContent = t("otherLanguage");
 $("language").onclick = switchLanguage;
 
 let state;
-while (!(state = await get("state").catch(showProblem))) await pause(POLL_MILLISECONDS);
+while (!(state = await getState().catch(showProblem))) await pause(POLL_MILLISECONDS);
 clearProblem("connection");
+clearProblem();
 
 const list = new WordList((word, extend) => cursor.goTo(word, extend), failed);
 const cursor = new Cursor(list, changed);
 const plot = new Plot((word) => cursor.goTo(word));
 const timeline = new Timeline();
-const details = new Details(({ word, pmi, entropy }) => "pmi" in cursor.row || plot.select([word, pmi, entropy]));
-const decisions = new Decisions(cursor, list, { changed, saved, relist: () => relist({}) });
-const filters = new Filters(state, relist, ask);
+const details = new Details(list, ({ word, pmi, entropy }) => "pmi" in cursor.row || plot.select([word, pmi, entropy]));
+const decisions = new Decisions(cursor, list, { changed, saved, relist: () => relist({}), restored });
+const filters = new Filters(state, relist, { refresh: ask, record: (step, text) => decisions.record(step, text) });
 
 /** Draw all that follows from the cursor. */
 function changed() {
   const { row } = cursor;
   list.select(cursor);
-  showSelection(cursor);
+  showSelection(cursor, filters.scope);
   details.show(row);
   timeline.show(row?.word, state, filters.view.batches);
   if (!row || "pmi" in row) plot.select(row && [row.word, row.pmi, row.entropy]);
@@ -72,16 +76,8 @@ function relist(changes) {
   changed();
 }
 
-/** The words to open a new list at, the likeliest first, and whether the first stays on show though not listed. */
-function whereToOpen(changes) {
-  const { shown, chosen } = cursor.marks;
-  if (changes && ["sort", "first"].some((name) => name in changes)) return { near: [], listed: true };
-  const mark = (changes ? (chosen ?? shown) : shown) ?? { near: [], listed: true };
-  return changes?.search ? { near: [changes.search, ...mark.near.slice(0, 1)], listed: true } : mark;
-}
-
 async function fetchList(request) {
-  const { near, listed } = whereToOpen(request.changes);
+  const { near, listed } = cursor.places.open(filters.values, request.changes);
   const answer = await post("list", { view: filters.view, near, replaces: list.name ?? "" }).finally(() => {
     list.name = null; // The server has let go of it.
   });
@@ -99,8 +95,8 @@ async function fetchList(request) {
   if (table !== answer.table) plot.fetch(list.name);
   table = answer.table;
   await cursor.enter(answer.place, listed ? null : near[0], request.changes ? request.asked : -Infinity);
-  if (!near.length) cursor.choose(false);
-  else if (request.changes?.search && cursor.row?.word.toLowerCase() === near[0].toLowerCase()) cursor.choose();
+  if (!near.length) cursor.places.choose(false);
+  else if (request.changes?.search && cursor.row?.word.toLowerCase() === near[0].toLowerCase()) cursor.places.choose();
 }
 
 /** The old rows go, since they are not what the controls now say. */
@@ -112,28 +108,39 @@ function lackList(error, progress) {
   showNoList({ error, progress });
 }
 
-/** The server has put a decision on disk: of one `row`, or with null, of any words. */
-function saved(totals, row, decision) {
+/** The server has saved a `change` to one `row`: its decision or its corrected kind. With null, any words may differ. */
+function saved(totals, row, change) {
   const isAlone = row && totals.version === state.version + 1;
   state = { ...state, ...totals };
   showState(state);
-  list.catchUp(state.version, row?.word, decision);
-  if (row && row.word === cursor.row?.word) details.showDecision(decision);
+  list.catchUp(state.version, row?.word, change);
+  if (row && row.word === cursor.row?.word) details.showReview(Object.assign(cursor.row, change));
   // By then the cursor has mostly moved on, and there is nothing to ask again.
   setTimeout(() => (!row || row.word === cursor.row?.word) && details.refresh());
-  if (isAlone) plot.mark([row.word, row.pmi, row.entropy], decision);
-  else plot.fetch(list.name);
+  if (!isAlone) plot.fetch(list.name);
+  else if ("decision" in change) plot.mark([row.word, row.pmi, row.entropy], change.decision);
+}
+
+async function imported(step, text) {
+  decisions.record(step, text);
+  await ask();
+  relist({});
+}
+
+function restored(glossary) {
+  filters.switchGlossary(glossary, true);
+  return ask();
 }
 
 /** Catch up with whatever happened outside this tab. */
 async function ask() {
   const [name, version] = [list.name, state.version];
-  const next = await get("state", { list: name ?? "" });
+  const next = await getState(name ?? "");
+  clearProblem("connection");
+  clearProblem("state");
   if (version !== state.version) return; // A decision has overtaken this answer.
   state = next;
   showState(state);
-  clearProblem("connection");
-  clearProblem("state");
   const isViewNew = filters.update(state);
   const isListGone = name && name === list.name && !next.has_list && !list.ready;
   if (isViewNew || isListGone || ["offline", "glossaryGone", "batchGone"].includes(listFailure?.kind)) relist();
@@ -150,10 +157,10 @@ $("open-filters").onclick = () => {
   document.body.classList.toggle("filtering");
   changed();
 };
-window.onresize = changed;
+window.onresize = $("position").onblur = changed;
 document.onvisibilitychange = window.onfocus = poll;
-setUpFiles(Object.fromEntries(state.formats), () => state, () => ask().then(() => relist({})));
-listen(cursor, list, decisions);
+setUpFiles(Object.fromEntries(state.formats), () => state, imported);
+listen(cursor, list, decisions, state.kinds);
 showState(state);
 relist();
 $("list").focus();

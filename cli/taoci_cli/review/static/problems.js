@@ -16,16 +16,43 @@ export function technical(text) {
 }
 
 const CONNECTION = ["offline", "noToken"];
+// What the banner shows: for each cause, its errors. One cause's message never replaces another's.
+const shown = new Map();
 
-/** The banner stays until `clearProblem` is called with the same `cause`. */
-export function showProblem(error, cause = "action") {
-  $("problem-text").replaceChildren(...explain(error));
-  $("problem").dataset.cause = CONNECTION.includes(error.kind) ? "connection" : cause;
-  $("problem").hidden = false;
+function drawBanner() {
+  const errors = [...shown.values()].flat();
+  $("problem-text").replaceChildren(...errors.map((error) => element("div", "", ...explain(error))));
+  $("problem").hidden = !errors.length;
+}
+
+/** Show an error, or several. They stay until `clearProblem` is called with the same `cause`. */
+export function showProblem(errors, cause = "action") {
+  errors = [errors].flat();
+  shown.set(CONNECTION.includes(errors[0].kind) ? "connection" : cause, errors);
+  drawBanner();
 }
 
 export function clearProblem(cause = "action") {
-  if ($("problem").dataset.cause === cause) $("problem").hidden = true;
+  if (shown.delete(cause)) drawBanner();
 }
 
-$("dismiss").onclick = () => ($("problem").hidden = true);
+let overdue = 0;
+
+/** Pass a request on, and say that the server is slow for as long as it takes more than `milliseconds`. */
+export function watched(request, milliseconds) {
+  let isOverdue = false;
+  const timer = setTimeout(() => {
+    isOverdue = true;
+    overdue++;
+    showProblem({ kind: "slow" }, "slow");
+  }, milliseconds);
+  return request.finally(() => {
+    clearTimeout(timer);
+    if (isOverdue && !--overdue) clearProblem("slow");
+  });
+}
+
+$("dismiss").onclick = () => {
+  shown.clear();
+  drawBanner();
+};

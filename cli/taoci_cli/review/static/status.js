@@ -22,16 +22,20 @@ export function showState(state) {
   $("stale-failure").replaceChildren(...(state.failure ? explain(state.failure) : []));
 }
 
-export function showList({ total, filtered, command, columns }, filters) {
+export function showList({ total, filtered, all_decided, command, columns }, filters) {
   const { show, search, reverse } = filters.values;
   const isCut = filters.apply && filtered > 0;
   $("total").textContent = t(total === 1 ? "totalOne" : "total", { n: whole(total) });
   $("listing").classList.toggle("trends", columns.includes("trend"));
   $("empty").hidden = total > 0;
   $("loosen").hidden = !isCut;
-  let why = { accepted: "noneAccepted", rejected: "noneRejected", undecided: "allDecided" }[show];
+  let why = isCut ? "nothingPasses" : "noCandidates";
+  if (!filters.apply) why = show === "accepted" ? "noneAccepted" : "noneRejected";
   if (search) why = "noMatch";
-  $("empty-text").textContent = isCut ? t("allFiltered", { n: whole(filtered) }) : t(why ?? "noCandidates");
+  if (filters.apply && all_decided) why = show === "listed" ? "allRejected" : "allDecided";
+  $("empty-text").textContent = isCut ? `${t(why)} ${t("filteredOut", { n: filtered })}` : t(why);
+  $("where").hidden = !total;
+  $("position").style.width = `calc(${whole(total).length}ch + 16px)`;
   $("same-list").hidden = !command;
   // An option stays on one line with its value.
   $("command").replaceChildren(...(command ?? "").split(/(?<= )(?=--)/).map((part) => element("span", "", part)));
@@ -43,12 +47,14 @@ export function showList({ total, filtered, command, columns }, filters) {
 export function showNoList({ progress, error }) {
   $("total").textContent = "";
   $("empty").hidden = false;
-  $("loosen").hidden = $("same-list").hidden = true;
+  $("where").hidden = $("loosen").hidden = $("same-list").hidden = true;
   $("empty-text").replaceChildren(...(error ? explain(error) : [t("loading", { percent: percent(progress) })]));
 }
 
-/** Show one word's details, or a range, or why there is neither. */
-export function showSelection({ row, from, place, isPastEnd }) {
+/** Show one word's details, or a range, or why there is neither. `scope` says which text its figures are of. */
+export function showSelection({ row, from, place, listed, isPastEnd }, scope) {
+  $("whose").textContent = [scope, row && !listed && t("notInList")].filter(Boolean).join(" · ");
+  if (document.activeElement !== $("position")) $("position").value = listed ? whole(place + 1) : "";
   $("word-details").hidden = !row || !!from;
   $("range").hidden = !from;
   $("no-details").hidden = !!row;

@@ -45,13 +45,13 @@ export class Threshold {
     box.oninput = (event) => {
       if (event.isComposing) return;
       const value = parse(name, box.value);
-      // Rarer candidates take a scoring pass, which the 2 of a 25 that is being typed must not start.
-      const waits = name === "count" && value !== null && value < this.#range[0] && value !== before;
+      // A scoring pass waits for Enter, or the 0 of a 0.6 that is being typed would start one.
+      const waits = this.#takesAPass(value) && (value || null) !== (before || null);
       const isInvalid = Number.isNaN(value);
       apply(isInvalid || waits ? before : value);
       box.ariaInvalid = isInvalid;
       const applied = t("applied", { value: before ?? box.placeholder });
-      this.#note.textContent = isInvalid ? `${t(`${name}Valid`)} ${applied}` : waits ? `${t("rarer")} ${applied}` : "";
+      this.#note.textContent = isInvalid ? `${t(`${name}Valid`)} ${applied}` : waits ? `${t(`${name}Waits`)} ${applied}` : "";
     };
     box.addEventListener("compositionend", box.oninput);
     box.onblur = () => {
@@ -61,7 +61,16 @@ export class Threshold {
       box.value = this.#value ?? "";
       this.#note.textContent = "";
     };
-    slider.oninput = () => set(slider.value === slider.min ? null : this.#scale.value(slider.value));
+    const slid = () => (slider.value === slider.min ? null : this.#scale.value(slider.value));
+    // Likewise, a slider starts a pass only where it is let go.
+    slider.oninput = () => this.#takesAPass(slid()) || set(slid());
+    slider.onchange = () => apply(slid());
+  }
+
+  /** Whether a value asks for candidates that the usual scores lack: those of any score, or rarer ones. */
+  #takesAPass(value) {
+    if (this.#name === "score") return value === null || value === 0;
+    return this.#name === "count" && value !== null && value < this.#range[0];
   }
 
   draw(value, range = this.#range) {

@@ -31,15 +31,16 @@ export class Timeline {
     if (shown !== this.#shown) return;
     $("draw-timeline").hidden = true;
     $("timeline-note").textContent = t("searching");
-    const { rows, error } = await get("timeline", { string }).catch((error) => ({ error }));
+    const { rows, in_time_order, error } = await get("timeline", { string }).catch((error) => ({ error }));
     if (shown !== this.#shown) return;
-    if (rows) return draw(rows, chosen);
+    if (rows) return draw(rows, in_time_order, chosen);
     $("timeline-note").replaceChildren(...explain(error));
     $("draw-timeline").hidden = false;
   });
 }
 
-function draw(rows, chosen) {
+/** Batches with labels for names, such as a shop's categories, are not `inTimeOrder`: none of them is the first. */
+function draw(rows, inTimeOrder, chosen) {
   const peak = rows.reduce((best, row) => (row.per_million > best.per_million ? row : best));
   const [first, last] = chosen?.map((name) => rows.findIndex(({ batch }) => batch === name)) ?? [0, rows.length];
   const bars = rows.map(({ batch, count, per_million }, at) => {
@@ -52,5 +53,5 @@ function draw(rows, chosen) {
   $("timeline-bars").classList.toggle("dense", rows.length > 80);
   $("timeline-ends").replaceChildren(...[rows[0], rows.at(-1)].map(({ batch }) => element("bdi", "", batch)));
   const values = { first: rows.find(({ count }) => count)?.batch, peak: peak.batch, rate: decimal(peak.per_million, 1) };
-  $("timeline-note").textContent = peak.count ? t("timelineNote", values) : "";
+  $("timeline-note").textContent = peak.count ? t(inTimeOrder ? "timelineNote" : "labelsNote", values) : "";
 }
