@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from taoci.errors import TaociError, UsageError
-from taoci.export import FORMATS, Corpus, keeping, write_file
+from taoci.export import FORMATS, Corpus, safe_save, write_file
 
 
 def write(pages, path, format="plain", protected=(), notice=None):
@@ -119,7 +119,7 @@ def test_a_nightly_export_knows_its_file_without(page, tmp_path_factory, tmp_pat
     if lost == "the cache":
         if not hasattr(os, "listxattr") or not os.listxattr(path):
             pytest.skip("needs extended attributes")
-        monkeypatch.setattr(keeping, "cache_folder", lambda: tmp_path_factory.mktemp("cache"))
+        monkeypatch.setattr(safe_save, "cache_folder", lambda: tmp_path_factory.mktemp("cache"))
     else:
         os.replace(shutil.copyfile(path, tmp_path / "copy"), path)
     write([page(["眠舱"])], path)

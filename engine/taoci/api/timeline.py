@@ -50,7 +50,7 @@ class Timeline(list[TimelineRow]):
 
     def render(self, format: str = "tsv", *, to_file: bool = False) -> Iterator[bytes]:
         """As tsv, csv, jsonl, or a chart in svg. `to_file` gives CSV its BOM."""
-        from taoci.export import chart, tables
+        from taoci.export import Corpus, chart, render
 
         if format not in TIMELINE_FORMATS:
             raise UsageError(f"A timeline's `format` is one of {', '.join(TIMELINE_FORMATS)}, not {format!r}.")
@@ -60,17 +60,12 @@ class Timeline(list[TimelineRow]):
             return iter([chart.draw(batches, rates, "per million characters", bars=not self.in_time_order)])
         page = {name: np.array([row[n] for row in self], object) for n, name in enumerate(TimelineRow._fields)}
         page["per_million"] = page["per_million"].astype(float)
-        if format == "jsonl":
-            return iter([tables.json_rows(page)])
-        for name in ("count", "documents"):
-            page[name] = np.array(["" if number is None else str(number) for number in page[name]], object)
-        separator, mark = ("\t", b"") if format == "tsv" else (",", "\ufeff".encode() * to_file)
-        return iter([mark + tables.delimited_header(list(page), separator), tables.delimited_rows(page, separator)])
+        return render([page], format, corpus=Corpus(0), to_file=to_file)
 
     def export(self, path: StrPath, format: str | None = None) -> None:
         """Replace the file in one step. With no `format`, its suffix chooses, and else it is tsv."""
         from taoci.export import check_destination
-        from taoci.export.keeping import is_stream, save
+        from taoci.export.safe_save import is_stream, save
 
         suffix = Path(path).suffix.lower()[1:]
         if not format and suffix in ("png", "jpg", "jpeg", "pdf", "xlsx"):

@@ -10,7 +10,7 @@ import numpy as np
 from taoci.curation.decisions import Counts, Decision
 from taoci.curation.literals import literal
 from taoci.errors import InputError, UsageError
-from taoci.export.tables import cell_text, delimited_header, delimited_rows
+from taoci.export.tables import cell_text, delimited
 from taoci.lexicon.dictionary import general_dictionary
 from taoci.reading import read_lines
 from taoci.text.characters import fold
@@ -30,7 +30,7 @@ def as_table(decided: Mapping[str, Decision], kinds: Mapping[str, str]) -> bytes
     page = {"word": np.array(words, str), "decision": np.array([decided.get(word, "") for word in words], str)}
     if kinds:
         page[_KIND] = np.array([kinds.get(word, "") for word in words], str)
-    return delimited_header(list(page), "\t") + delimited_rows(page, "\t")
+    return b"".join(delimited([page], list(page), "\t"))
 
 
 def read_decisions(path: str | os.PathLike[str], doubts: list[str]) -> tuple[dict[str, Decision], dict[str, str]]:

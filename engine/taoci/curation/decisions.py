@@ -219,7 +219,7 @@ class Decisions:
         """
         from taoci.curation.decision_files import as_table, read_decisions
         from taoci.export.destination import check_destination
-        from taoci.export.keeping import save
+        from taoci.export.safe_save import save
 
         def is_superseded(old: Path) -> bool:
             if not (decided or kinds):

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from taoci.errors import InputError, TaociError, UsageError
+from taoci.export.context import ExportContext
 from taoci.export.corpus import Corpus
-from taoci.export.formats import FORMATS, Rendering
-from taoci.export.keeping import StrPath, is_stream, save
+from taoci.export.formats import FORMATS, chunks_of, format_named
 from taoci.export.known import listed_words
+from taoci.export.safe_save import StrPath, is_stream, save
 from taoci.export.tables import Page
 
 
@@ -60,17 +61,17 @@ def write_file(
         name = Path(file_name).stem
         if notice and not stream:
             notice(f"Rime will find this dictionary only under the name {name}{FORMATS['rime'].suffix}.")
-    rendering = Rendering(pages, format, corpus, name, not stream, notice)
+    context = ExportContext(format, corpus, name, not stream, notice)
 
-    def outdates(old: Path) -> bool:
-        if not rendering.words and _has_words(old):
+    def may_discard(old: Path) -> bool:
+        if not context.words_written and _has_words(old):
             raise TaociError(
                 f"The list is empty, so {path} was left as it is. Loosen the filters, or delete that file."
             )
         return True
 
-    save(path, rendering, "words", outdates, notice)
-    return rendering.words
+    save(path, chunks_of(iter(pages), format_named(format), context), "words", may_discard, notice)
+    return context.words_written
 
 
 def _has_words(path: Path) -> bool:

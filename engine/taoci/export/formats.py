@@ -1,17 +1,16 @@
-"""The table of formats, and a word list as the bytes of one of them."""
+"""The table of output formats, and the steps from a word list to the bytes of one of them."""
 
-import codecs
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from taoci.errors import UsageError
-from taoci.export import input_methods, segmenters
+from taoci.export import input_methods, segmenters, tables
+from taoci.export.context import ExportContext
 from taoci.export.corpus import Corpus
-from taoci.export.job import Job
 from taoci.export.matching import Alphabet, matchable
-from taoci.export.tables import COLUMNS, Page, delimited_header, delimited_rows, joined, json_rows, rows_of
+from taoci.export.tables import COLUMNS, Page, joined, rows_of, size_of
 
 _ROWS_AT_ONCE = 32_768
 _ENTRIES_AT_ONCE = 262_144  # more, since each page of a dictionary costs a pass over the sample
@@ -19,28 +18,26 @@ _ENTRIES_AT_ONCE = 262_144  # more, since each page of a dictionary costs a pass
 
 class Format(NamedTuple):
     suffix: str  # of a file in this format
-    lines: Callable[[Page], bytes]
+    write: Callable[[Iterable[Page], ExportContext], Iterator[bytes]]
+    alphabet: Alphabet | None = None  # the characters that the target program can match, where that is limited
+    entries: Callable[[Iterable[Page], ExportContext], Iterator[Page]] | None = None  # turns words into its entries
+    columns: tuple[str, ...] | None = ("word", "count", "kind")  # those that it needs; None for a table of any
     figures: bool = False  # whether it shows a count or another figure. If not, a count only sets a weight.
-    separator: str | None = None  # of the header row, where there is one
-    alphabet: Alphabet | None = None  # all that the target can match, where that is limited
-    entries: Callable[[Iterable[Page], Job], Iterator[Page]] | None = None  # chooses them, where not all words suit
 
+
+_table = partial(Format, columns=None, figures=True)
 
 FORMATS = {
-    "tsv": Format(".tsv", partial(delimited_rows, separator="\t"), figures=True, separator="\t"),
-    "csv": Format(".csv", partial(delimited_rows, separator=","), figures=True, separator=","),
-    "jsonl": Format(".jsonl", json_rows, figures=True),
-    "plain": Format(".txt", segmenters.plain_lines),
-    "jieba": Format(".txt", segmenters.all_columns, alphabet=segmenters.JIEBA, entries=segmenters.jieba_entries),
-    "ik": Format(".dic", segmenters.plain_lines, alphabet=segmenters.IK, entries=segmenters.ik_entries),
-    "hanlp": Format(
-        ".txt", segmenters.all_columns, figures=True, alphabet=segmenters.NO_SPACES, entries=segmenters.hanlp_entries
-    ),
-    "pkuseg": Format(".txt", segmenters.plain_lines, alphabet=segmenters.NO_SPACES, entries=segmenters.pkuseg_entries),
-    "rime": Format(
-        ".dict.yaml", input_methods.rime_lines, alphabet=input_methods.RIME, entries=input_methods.rime_entries
-    ),
-    "sogou": Format(".txt", input_methods.sogou_lines, alphabet=input_methods.SOGOU),
+    "tsv": _table(".tsv", tables.write_tsv),
+    "csv": _table(".csv", tables.write_csv),
+    "jsonl": _table(".jsonl", tables.write_jsonl),
+    "plain": Format(".txt", segmenters.write_lines, columns=("word",)),
+    "jieba": Format(".txt", segmenters.write_lines, segmenters.JIEBA, segmenters.jieba_entries),
+    "ik": Format(".dic", segmenters.write_lines, segmenters.IK, segmenters.ik_entries),
+    "hanlp": Format(".txt", segmenters.write_lines, segmenters.NO_SPACES, segmenters.hanlp_entries, figures=True),
+    "pkuseg": Format(".txt", segmenters.write_lines, segmenters.NO_SPACES, segmenters.pkuseg_entries),
+    "rime": Format(".dict.yaml", input_methods.write_rime, input_methods.RIME, input_methods.rime_entries),
+    "sogou": Format(".txt", input_methods.write_sogou, input_methods.SOGOU),
 }
 
 
@@ -48,81 +45,6 @@ def format_named(name: str) -> Format:
     if name not in FORMATS:
         raise UsageError(f"There is no `format` {name!r}. Choose from {', '.join(FORMATS)}.")
     return FORMATS[name]
-
-
-class Rendering:
-    """A word list in a format. Iterate once for its bytes; `words` then says how many words they hold."""
-
-    def __init__(
-        self,
-        pages: Iterable[Page],
-        format: str,
-        corpus: Corpus,
-        name: str,
-        to_file: bool,
-        notice: Callable[[str], object] | None,
-    ) -> None:
-        self.words = 0
-        self._target = format_named(format)
-        self._job = Job(format, corpus)
-        self._notice = notice
-        self._chunks = self._render(iter(pages), name, to_file)
-
-    def __iter__(self) -> Iterator[bytes]:
-        return filter(None, self._chunks)
-
-    def _render(self, pages: Iterator[Page], name: str, to_file: bool) -> Iterator[bytes]:
-        format = self._job.format
-        first = next(pages, None)  # before any header, so that a failure to list writes nothing
-        if format == "csv" and to_file:
-            yield codecs.BOM_UTF8  # without it, Excel reads the system's code page
-        if format == "rime":
-            yield input_methods.rime_header(name)
-        if self._target.separator:
-            yield delimited_header(list(first or COLUMNS), self._target.separator)
-        for page in self._entries(chain([first] if first else [], pages)):
-            self.words += len(page["word"])
-            lines = self._target.lines(page)
-            yield input_methods.as_sogou_imports(lines) if format == "sogou" and to_file else lines
-        for message in self._job.notices():
-            if self._notice:
-                self._notice(message)
-
-    def _entries(self, pages: Iterable[Page]) -> Iterator[Page]:
-        """Pages of a bounded size, none empty."""
-        target = self._target
-        if target.alphabet:
-            pages = _filled(
-                matchable(_regrouped(map(_for_dictionary, pages), _ENTRIES_AT_ONCE), target.alphabet, self._job)
-            )
-        if target.entries:
-            pages = target.entries(pages, self._job)
-        for page in pages:
-            for start in range(0, len(page["word"]), _ROWS_AT_ONCE):
-                yield rows_of(page, slice(start, start + _ROWS_AT_ONCE))
-
-
-def _for_dictionary(page: Page) -> Page:
-    return {name: page[name] for name in ("word", "count", "kind")}
-
-
-def _filled(pages: Iterable[Page]) -> Iterator[Page]:
-    return (page for page in pages if len(page["word"]))
-
-
-def _regrouped(pages: Iterable[Page], rows: int) -> Iterator[Page]:
-    """The same rows, in pages of about this many."""
-    waiting: list[Page] = []
-    size = 0
-    for page in pages:
-        for start in range(0, len(page["word"]), rows // 4):
-            waiting.append(rows_of(page, slice(start, start + rows // 4)))
-            size += len(waiting[-1]["word"])
-            if size >= rows:
-                yield joined(waiting)
-                waiting, size = [], 0
-    if waiting:
-        yield joined(waiting)
 
 
 def render(
@@ -134,9 +56,43 @@ def render(
     to_file: bool = False,
     notice: Callable[[str], object] | None = None,
 ) -> Iterator[bytes]:
-    """Stream a word list as UTF-8.
+    """Stream a word list in a format. `notice` is told of words that were left out or changed."""
+    return chunks_of(iter(pages), format_named(format), ExportContext(format, corpus, name, to_file, notice))
 
-    `name` is a Rime dictionary's. `to_file` gives CSV its BOM, and Sogou its GBK. `notice` is told of words that
-    were left out or changed.
-    """
-    return iter(Rendering(pages, format, corpus, name, to_file, notice))
+
+def chunks_of(pages: Iterator[Page], target: Format, context: ExportContext) -> Iterator[bytes]:
+    first = next(pages, None)  # before any header, so that a failure to list writes nothing
+    context.columns = list(first or COLUMNS)
+    yield from filter(None, target.write(_entries(chain([first] if first else [], pages), target, context), context))
+    context.send_notices()
+
+
+def _entries(pages: Iterable[Page], target: Format, context: ExportContext) -> Iterator[Page]:
+    """The rows to write, in pages of a bounded size, none empty."""
+    if columns := target.columns:
+        pages = ({name: page[name] for name in columns} for page in pages)
+    if target.alphabet:
+        pages = matchable(_regrouped(pages, _ENTRIES_AT_ONCE), target.alphabet, context)
+    if target.entries:
+        pages = target.entries((page for page in pages if size_of(page)), context)
+    for page in _split(pages, _ROWS_AT_ONCE):
+        context.words_written += size_of(page)
+        yield page
+
+
+def _split(pages: Iterable[Page], rows: int) -> Iterator[Page]:
+    return (rows_of(page, slice(at, at + rows)) for page in pages for at in range(0, size_of(page), rows))
+
+
+def _regrouped(pages: Iterable[Page], rows: int) -> Iterator[Page]:
+    """The same rows, in pages of about this many."""
+    waiting: list[Page] = []
+    size = 0
+    for page in _split(pages, rows // 4):
+        waiting.append(page)
+        size += size_of(page)
+        if size >= rows:
+            yield joined(waiting)
+            waiting, size = [], 0
+    if waiting:
+        yield joined(waiting)

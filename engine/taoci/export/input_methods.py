@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from taoci.export.job import Job
+from taoci.export.context import ExportContext
 from taoci.export.matching import Alphabet
 from taoci.export.tables import Page, rows_of
 from taoci.runtime.arrays import Bools, Strings
@@ -32,14 +32,7 @@ RIME = Alphabet(_HAN, takes=_has_pinyin, keeps_dots=True)
 SOGOU = Alphabet(_HAN, takes=lambda char: bool(char.encode(_SOGOU_ENCODING, "ignore")) and _has_pinyin(char))
 
 
-def rime_header(name: str) -> bytes:
-    if not re.fullmatch(r"[A-Za-z_][\w.-]*", name) or name.lower() in ("null", "true", "false", "yes", "no"):
-        name = orjson.dumps(name.encode(errors="replace").decode()).decode()  # JSON's quoting is YAML's too
-    # Rime notices a change by checksum. A fixed version keeps the same list the same file.
-    return f'---\nname: {name}\nversion: "1.0"\nsort: by_weight\ncolumns: [text, code, weight]\n...\n'.encode()
-
-
-def rime_entries(pages: Iterable[Page], job: Job) -> Iterator[Page]:
+def rime_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:
     """An entry replaces every spelling that Rime has for its word, so an everyday one in doubt is left alone."""
     from taoci.lexicon.dictionary import general_dictionary, probabilities
     from taoci.lexicon.pinyin import has_one_reading
@@ -49,30 +42,33 @@ def rime_entries(pages: Iterable[Page], job: Job) -> Iterator[Page]:
         alone = _may_be_preset(words) & (page["kind"] != "person")
         alone[alone] = probabilities(general_dictionary().entries(code_points(words[alone]))) > _EVERYDAY
         alone[alone] = [not has_one_reading(word) and _traditional(word) == word for word in words[alone].tolist()]
-        job.note("Left out {words} in everyday use, for which Rime has its own spellings", words[alone].tolist())
+        context.note("Left out {words} in everyday use, for which Rime has its own spellings", words[alone].tolist())
         yield rows_of(page, ~alone)
 
 
-def rime_lines(page: Page) -> bytes:
-    """A weight replaces the preset one, so a word that may have one gets a further line that asks for it."""
-    weights = np.minimum(_WEIGHT_PER_DOUBLING * np.log2(page["count"] + 1.0), _HEAVIEST - 1).astype(int) + 1
-    may_be_preset = _may_be_preset(page["word"])
-    lines = []
-    for (word, codes), weight, preset in zip(_spelt(page), weights.tolist(), may_be_preset.tolist(), strict=True):
-        lines.append(f"{word}\t{codes[0]}\t{weight}\n")
-        if preset:
-            lines.append(f"{word}\t{codes[0]}\t100%\n")
-        for code in codes[1:]:
-            lines.append(f"{word}\t{code}\t1\n")
-    return "".join(lines).encode()
+def write_rime(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
+    name = context.name
+    if not re.fullmatch(r"[A-Za-z_][\w.-]*", name) or name.lower() in ("null", "true", "false", "yes", "no"):
+        name = orjson.dumps(name.encode(errors="replace").decode()).decode()  # JSON's quoting is YAML's too
+    # Rime notices a change by checksum. A fixed version keeps the same list the same file.
+    yield f'---\nname: {name}\nversion: "1.0"\nsort: by_weight\ncolumns: [text, code, weight]\n...\n'.encode()
+    for page in pages:
+        weights = np.minimum(_WEIGHT_PER_DOUBLING * np.log2(page["count"] + 1.0), _HEAVIEST - 1).astype(int) + 1
+        may_be_preset = _may_be_preset(page["word"])
+        lines = []
+        for (word, codes), weight, preset in zip(_spelt(page), weights.tolist(), may_be_preset.tolist(), strict=True):
+            lines.append(f"{word}\t{codes[0]}\t{weight}\n")
+            if preset:  # our weight would replace the word's weight in Rime's preset vocabulary; "100%" keeps that
+                lines.append(f"{word}\t{codes[0]}\t100%\n")
+            lines += (f"{word}\t{code}\t1\n" for code in codes[1:])
+        yield "".join(lines).encode()
 
 
-def sogou_lines(page: Page) -> bytes:
-    return "".join(f"""'{code.replace(" ", "'")} {word}\n""" for word, codes in _spelt(page) for code in codes).encode()
-
-
-def as_sogou_imports(lines: bytes) -> bytes:
-    return lines.decode().replace("\n", "\r\n").encode(_SOGOU_ENCODING)
+def write_sogou(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
+    end, encoding = ("\r\n", _SOGOU_ENCODING) if context.to_file else ("\n", "utf-8")
+    for page in pages:
+        lines = (f"""'{code.replace(" ", "'")} {word}{end}""" for word, codes in _spelt(page) for code in codes)
+        yield "".join(lines).encode(encoding)
 
 
 def _spelt(page: Page) -> Iterator[tuple[str, list[str]]]:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from taoci.export.job import Job
+from taoci.export.context import ExportContext
 from taoci.export.tables import Page, rows_of
 from taoci.lexicon.source import hashes
 from taoci.runtime.arrays import U64, Bools, Strings
@@ -73,7 +73,7 @@ def _is_general_word(word: str) -> bool:
     return bool(general_dictionary().contains(np.array([word]))[0])
 
 
-def matchable(pages: Iterable[Page], alphabet: Alphabet, job: Job) -> Iterator[Page]:
+def matchable(pages: Iterable[Page], alphabet: Alphabet, context: ExportContext) -> Iterator[Page]:
     """The words that the alphabet spells, and after them the forms of the others, each once."""
     written: list[U64] = []
     counts: dict[str, int] = {}
@@ -84,7 +84,7 @@ def matchable(pages: Iterable[Page], alphabet: Alphabet, job: Job) -> Iterator[P
         for word, count, kind in zip(*(others[name].tolist() for name in ("word", "count", "kind")), strict=True):
             forms = alphabet.forms(word)
             if word not in forms:
-                job.note(_CHANGED if forms else _LEFT_OUT, [word])
+                context.note(_CHANGED if forms else _LEFT_OUT, [word])
             for form in dict.fromkeys(forms):
                 counts[form] = counts.get(form, 0) + count
                 kinds.setdefault(form, kind)
@@ -95,4 +95,4 @@ def matchable(pages: Iterable[Page], alphabet: Alphabet, job: Job) -> Iterator[P
         words = np.array(list(counts))
         page = {"word": words, "count": np.array(list(counts.values())), "kind": np.array(list(kinds.values()))}
         keys = hashes(code_points(words))
-        yield rows_of(page, ~np.isin(keys, np.concatenate(written)) & ~job.corpus.hides(words))
+        yield rows_of(page, ~np.isin(keys, np.concatenate(written)) & ~context.corpus.hides(words))

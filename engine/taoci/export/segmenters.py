@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from taoci.export.job import Job
+from taoci.export.context import ExportContext
 from taoci.export.matching import Alphabet
-from taoci.export.tables import Page, joined, rows_of, spaced_lines
+from taoci.export.tables import Page, joined, rows_of
 from taoci.lexicon.source import hashes
 from taoci.runtime.arrays import I64, Bools, Strings
 from taoci.text.spelling import code_points
@@ -32,9 +32,16 @@ _HANLP_TAGS = {"nrfg": "nr", "nrt": "nrf", "df": "d", "vq": "v", "zg": "z", "g":
 _JAVA_INT_MAX = 2**31 - 1
 
 
-def _tags(page: Page, own: Strings, job: Job) -> Strings:
+def write_lines(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
+    """An entry a line, with a space between its columns."""
+    for page in pages:
+        line = " ".join(["%s"] * len(page)) + "\n"
+        yield "".join(map(line.__mod__, zip(*(column.tolist() for column in page.values()), strict=True))).encode()
+
+
+def _tags(page: Page, own: Strings, context: ExportContext) -> Strings:
     """jieba's `own` tag for a word that it knows, unless the user corrected its kind. Otherwise the kind's tag."""
-    keeps_own = (own != "") & ~np.isin(page["word"], list(job.corpus.corrected_kinds()))
+    keeps_own = (own != "") & ~np.isin(page["word"], list(context.corpus.corrected_kinds()))
     return np.where(keeps_own, own, _replaced(page["kind"], _TAGS, np.full(len(own), "n", "U2")))
 
 
@@ -44,31 +51,33 @@ def _replaced(keys: Strings, table: dict[str, str], default: Strings) -> Strings
     return default
 
 
-def _tried(pages: Iterable[Page], job: Job) -> Iterator[tuple[Page, "Uses"]]:
+def _tried(pages: Iterable[Page], context: ExportContext) -> Iterator[tuple[Page, "Uses"]]:
     from taoci.export.trial import Trial
 
     trial = None
     for page in pages:
-        trial = trial or Trial(job.corpus.sample())
+        trial = trial or Trial(context.corpus.sample())
         yield page, trial.uses(page["word"])
 
 
-def _without_harmful(page: Page, harmful: Bools, job: Job) -> Page:
+def _without_harmful(page: Page, harmful: Bools, context: ExportContext) -> Page:
     if harmful.any():
-        accepted = job.corpus.accepted()
+        accepted = context.corpus.accepted()
         harmful[harmful] = [word not in accepted for word in page["word"][harmful].tolist()]
-        job.note("Left out {words} that would make {format} cut through other words", page["word"][harmful].tolist())
+        context.note(
+            "Left out {words} that would make {format} cut through other words", page["word"][harmful].tolist()
+        )
         return rows_of(page, ~harmful)
     return page
 
 
-def jieba_entries(pages: Iterable[Page], job: Job) -> Iterator[Page]:
+def jieba_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:
     """Each word's frequency is its rate, or less if that breaks fewer words. One that breaks them anyway goes."""
     from taoci.lexicon.frequencies import rates, standing
 
-    for page, uses in _tried(pages, job):
+    for page, uses in _tried(pages, context):
         own, tags, least = standing(page["word"])
-        most = np.maximum(rates(page["count"], job.corpus.characters), least)
+        most = np.maximum(rates(page["count"], context.corpus.characters), least)
         # Where jieba leaves a word of its own apart, it means to: 不大 is often 不/大. So unless the word is a name,
         # it rises only to win back characters that its neighbours took.
         settled = (own > 0) & ~np.isin(page["kind"], _NAMES)
@@ -77,29 +86,21 @@ def jieba_entries(pages: Iterable[Page], job: Job) -> Iterator[Page]:
         most = np.where(settled & (uses.balance(len(own), uses.gain > 0) == 0), own, most)
         frequency = uses.best_frequencies(least, most)
         balance = uses.balance(len(own), uses.needs < frequency[uses.entry])
-        entries = {"word": page["word"], "frequency": frequency, "tag": _tags(page, tags, job)}
-        yield _without_harmful(entries, (balance < 0) & (own == 0), job)
+        entries = {"word": page["word"], "frequency": frequency, "tag": _tags(page, tags, context)}
+        yield _without_harmful(entries, (balance < 0) & (own == 0), context)
 
 
-def all_columns(page: Page) -> bytes:
-    return spaced_lines(*page.values())
-
-
-def hanlp_entries(pages: Iterable[Page], job: Job) -> Iterator[Page]:
+def hanlp_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:
     from taoci.lexicon.frequencies import standing
 
     for page in pages:
-        tags = _tags(page, standing(page["word"]).tag, job)
+        tags = _tags(page, standing(page["word"]).tag, context)
         # A number that overflows is a bad line, and HanLP abandons the file at a bad line.
         frequencies = np.clip(page["count"].astype(np.int64), 1, _JAVA_INT_MAX)
         yield {"word": page["word"], "tag": _replaced(tags, _HANLP_TAGS, tags.copy()), "frequency": frequencies}
 
 
-def plain_lines(page: Page) -> bytes:
-    return spaced_lines(page["word"])
-
-
-def ik_entries(pages: Iterable[Page], job: Job) -> Iterator[Page]:
+def ik_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:
     cased: set[str] = set()  # only words with Latin letters can become duplicates
     for page in pages:
         words = []
@@ -112,19 +113,19 @@ def ik_entries(pages: Iterable[Page], job: Job) -> Iterator[Page]:
         yield {"word": np.array(words, str)}
 
 
-def pkuseg_entries(pages: Iterable[Page], job: Job) -> Iterator[Page]:
+def pkuseg_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:
     """pkuseg takes every match, so an entry cannot be lowered. It stays only if it mends as many words as it breaks."""
     from taoci.lexicon.frequencies import standing
 
     kept = []
-    for page, uses in _tried(pages, job):
+    for page, uses in _tried(pages, context):
         entries = {"word": page["word"], "count": page["count"], "general": standing(page["word"]).frequency > 0}
-        kept.append(_without_harmful(entries, uses.balance(len(page["word"])) < 0, job))
+        kept.append(_without_harmful(entries, uses.balance(len(page["word"])) < 0, context))
     if kept:
         page = joined(kept)
         overrun = _overrunning(page["word"], page["count"], page["general"])
-        job.note("Left out {words} that would make {format} overrun a match", page["word"][overrun].tolist())
-        yield rows_of(page, ~overrun)
+        context.note("Left out {words} that would make {format} overrun a match", page["word"][overrun].tolist())
+        yield {"word": page["word"][~overrun]}
 
 
 def _overrunning(words: Strings, counts: I64, general: Bools) -> Bools:

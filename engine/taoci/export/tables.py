@@ -1,13 +1,15 @@
 """A page of words with all its figures, as TSV, CSV or JSON Lines."""
 
+import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 import orjson
 
+from taoci.export.context import ExportContext
 from taoci.runtime.arrays import Array
 
 Page = Mapping[str, Array]  # columns of equal length, in output order; NaN stands for no value
@@ -18,6 +20,10 @@ _FORMULA = re.compile("'*[-=+@－＝＋＠\t\r]")
 _SPECIAL = re.compile('[-=+@－＝＋＠,"\t\r\n]')
 
 
+def size_of(page: Page) -> int:
+    return len(next(iter(page.values())))
+
+
 def rows_of(page: Page, rows: Array | slice) -> Page:
     return {name: column[rows] for name, column in page.items()}
 
@@ -26,19 +32,33 @@ def joined(pages: list[Page]) -> Page:
     return {name: np.concatenate([page[name] for page in pages]) for name in pages[0]}
 
 
-def spaced_lines(*columns: Array) -> bytes:
-    pattern = " ".join(["%s"] * len(columns)) + "\n"
-    return "".join(map(pattern.__mod__, zip(*(column.tolist() for column in columns), strict=True))).encode()
+def write_tsv(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
+    return delimited(pages, context.columns, "\t")
 
 
-def delimited_header(names: list[str], separator: str) -> bytes:
-    return (separator.join(_text_cell(name, separator) for name in names) + "\n").encode()
+def write_csv(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
+    if context.to_file:
+        yield codecs.BOM_UTF8  # without it, Excel reads the system's code page
+    yield from delimited(pages, context.columns, ",")
 
 
-def delimited_rows(page: Page, separator: str) -> bytes:
-    patterns, columns = zip(*(_cells(column, separator) for column in page.values()), strict=True)
-    line = separator.join(patterns) + "\n"
-    return "".join(map(line.__mod__, zip(*columns, strict=True))).encode()
+def write_jsonl(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
+    for page in pages:
+        rows = zip(*(column.tolist() for column in page.values()), strict=True)
+        lines = bytearray()
+        for record in map(dict, map(zip, repeat(list(page)), rows)):
+            lines += orjson.dumps(record)  # joined one by one: each result holds a kilobyte of spare room
+            lines += b"\n"
+        yield bytes(lines)
+
+
+def delimited(pages: Iterable[Page], names: list[str], separator: str) -> Iterator[bytes]:
+    """A header, and then the rows of each page."""
+    yield (separator.join(_text_cell(name, separator) for name in names) + "\n").encode()
+    for page in pages:
+        patterns, columns = zip(*(_cells(column, separator) for column in page.values()), strict=True)
+        line = separator.join(patterns) + "\n"
+        yield "".join(map(line.__mod__, zip(*columns, strict=True))).encode()
 
 
 def _cells(column: Array, separator: str) -> tuple[str, list[Any]]:
@@ -50,10 +70,14 @@ def _cells(column: Array, separator: str) -> tuple[str, list[Any]]:
         if np.isnan(column).any():
             return "%s", [f"{number:.4f}" if number == number else "" for number in numbers]
         return "%.4f", numbers
-    texts = column.tolist()
+    texts = list(map(as_text, column.tolist())) if column.dtype == object else column.tolist()
     if _SPECIAL.search("".join(texts)):
         texts = [_text_cell(text, separator) for text in texts]
     return "%s", texts
+
+
+def as_text(value: object) -> str:
+    return "" if value is None else str(value)
 
 
 def _text_cell(text: str, separator: str) -> str:
@@ -67,13 +91,3 @@ def _text_cell(text: str, separator: str) -> str:
 def cell_text(cell: str) -> str:
     """The text that a cell stands for, without the ' that kept it from being a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
-def json_rows(page: Page) -> bytes:
-    rows = zip(*(column.tolist() for column in page.values()), strict=True)
-    objects = map(dict, map(zip, repeat(list(page)), rows))
-    lines = bytearray()
-    for line in map(orjson.dumps, objects):  # one at a time: each holds a kilobyte of spare room
-        lines += line
-        lines += b"\n"
-    return bytes(lines)

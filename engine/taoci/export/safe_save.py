@@ -1,4 +1,8 @@
-"""Replacing a file without losing work: what taoci did not write, or someone has changed since, is kept beside it."""
+"""Saving an export over an existing file without losing anyone's work.
+
+taoci records a fingerprint of each file that it writes. A file that does not match its fingerprint was written or
+edited by someone else, so it is copied to NAME.bak before it is replaced.
+"""
 
 import errno
 import filecmp
@@ -30,17 +34,18 @@ def is_stream(path: StrPath) -> bool:
 
 
 def save(
-    path: StrPath, chunks: Iterable[bytes], author: str, outdates: Callable[[Path], bool], notice: Notify | None
+    path: StrPath, chunks: Iterable[bytes], author: str, may_discard: Callable[[Path], bool], notice: Notify | None
 ) -> None:
-    """Replace `path` in one step. The old file is kept, unless `author` saved it as it is and this `outdates` it.
+    """Replace `path` in one step. The old file is kept, unless it is `author`'s own export and `may_discard` agrees.
 
-    `outdates` is asked once the chunks are written, and only if the file would change. It may raise to refuse.
+    `author` names the kind of export, so that one kind never silently replaces another. `may_discard` gets the old
+    file once the chunks are written, and only if the file would change. It may raise to refuse the export.
     """
     try:
         if is_stream(path):
             with open(path, "ab") as file:
                 file.writelines(chunks)
-        elif (kept := _replace(Path(os.path.realpath(path)), chunks, author, outdates)) and notice:
+        elif (kept := _replace(Path(os.path.realpath(path)), chunks, author, may_discard)) and notice:
             shown = f"{path}{kept.name.removeprefix(Path(path).name)}" if not os.path.islink(path) else kept
             notice(f"{path} held something other than an earlier export, or had been edited. It is kept as {shown}.")
     except BrokenPipeError:
@@ -53,7 +58,7 @@ def save(
         raise StorageError(f"Cannot write {path}: {error.strerror}. Make room, or choose another path.") from None
 
 
-def _replace(target: Path, chunks: Iterable[bytes], author: str, outdates: Callable[[Path], bool]) -> Path | None:
+def _replace(target: Path, chunks: Iterable[bytes], author: str, may_discard: Callable[[Path], bool]) -> Path | None:
     """Returns the copy of the old file, if one was needed."""
     if target.exists() and not os.access(target, os.W_OK):  # a rename would ignore that
         raise PermissionError(errno.EACCES, "the file is read-only")
@@ -63,13 +68,13 @@ def _replace(target: Path, chunks: Iterable[bytes], author: str, outdates: Calla
             if target.exists():
                 _copy_access(target, partial)
             file.writelines(chunks)
-        mark = _mark(partial, author)
+        fingerprint = _fingerprint(partial, author)
         if target.exists() and target.stat().st_size:
             if filecmp.cmp(partial, target, shallow=False):
                 partial.unlink()  # IK reloads a dictionary whenever its time changes
-            elif not (outdates(target) and _mark(target, author) in _marks_left(target)):
-                kept = _keep(target)
-    _leave_mark(target, mark)
+            elif not (may_discard(target) and _fingerprint(target, author) in _recorded_fingerprints(target)):
+                kept = _back_up(target)
+    _record_fingerprint(target, fingerprint)
     return kept
 
 
@@ -82,7 +87,7 @@ def _copy_access(source: Path, destination: Path) -> None:
     shutil.copymode(source, destination)
 
 
-def _keep(target: Path) -> Path:
+def _back_up(target: Path) -> Path:
     """Copy to the first free one of NAME.bak, NAME.2.bak and so on, unless one of them is such a copy already."""
     for number in count(1):
         copy = target.with_name(f"{target.name}.bak" if number == 1 else f"{target.name}.{number}.bak")
@@ -100,35 +105,35 @@ def _keep(target: Path) -> Path:
     return copy
 
 
-def _mark(path: Path, author: str) -> bytes:
+def _fingerprint(path: Path, author: str) -> bytes:
     with path.open("rb") as file:
         content = hashlib.file_digest(file, xxh3_128).digest()
     return xxh3_128_hexdigest(content + os.fsencode(author)).encode()
 
 
-# A dictionary has no room for a comment, so its mark is left in two other places. An attribute of the file outlasts
-# a container's home folder. A note in the cache serves where there are no attributes, or a checkout dropped them.
+# A dictionary has no room for a comment, so its fingerprint is stored in two other places. An extended attribute of
+# the file survives when the cache is lost, as in a container. The cache serves where attributes are missing or dropped.
 
 
-def _note(target: Path) -> Path:
+def _cache_entry(target: Path) -> Path:
     return cache_folder() / "exports" / xxh3_128_hexdigest(os.fsencode(target))
 
 
-def _leave_mark(target: Path, mark: bytes) -> None:
+def _record_fingerprint(target: Path, fingerprint: bytes) -> None:
     if sys.platform == "linux":
         with suppress(OSError):
-            os.setxattr(target, _ATTRIBUTE, mark)
+            os.setxattr(target, _ATTRIBUTE, fingerprint)
     with suppress(OSError):
-        note = _note(target)
-        note.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        note.write_bytes(mark)
+        entry = _cache_entry(target)
+        entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        entry.write_bytes(fingerprint)
 
 
-def _marks_left(target: Path) -> list[bytes]:
-    marks = []
+def _recorded_fingerprints(target: Path) -> list[bytes]:
+    found = []
     if sys.platform == "linux":
         with suppress(OSError):
-            marks.append(os.getxattr(target, _ATTRIBUTE))
+            found.append(os.getxattr(target, _ATTRIBUTE))
     with suppress(OSError):
-        marks.append(_note(target).read_bytes())
-    return marks
+        found.append(_cache_entry(target).read_bytes())
+    return found
