@@ -7,6 +7,7 @@ import pytest
 from taoci.curation.decisions import Decisions
 from taoci.curation.thresholds import Grid
 from taoci.curation.tune import TooFewExamplesError, load_tuned, tune
+from taoci.errors import TaociError
 
 
 def random_columns(seed, size):
@@ -104,4 +105,16 @@ def test_a_decision_overrules_the_known_list(tmp_path):
     words = columns["word"].tolist()
     Decisions(tmp_path).reject(*words[:10])
     Decisions(tmp_path).accept(*words[-3:])
-    assert tune(table_of(columns), tmp_path, known=words[:50]).words == 43
+    assert tune(table_of(columns), tmp_path, known=words[:50], save=False).words == 43
+
+
+@pytest.mark.parametrize("share", [0.02, 0.5, 0.9])
+def test_thresholds_that_tell_nothing_apart_are_not_saved(tmp_path, share):
+    columns = random_columns(5, 2000)
+    table = table_of(columns)
+    earlier = tune(table, tmp_path, known=columns["word"][columns["pmi"] > 4].tolist()).thresholds
+    known = columns["word"][np.random.default_rng(6).random(2000) < share].tolist()
+    with pytest.raises(TaociError, match=r"No thresholds tell .* --like"):
+        tune(table, tmp_path, known=known)
+    assert load_tuned(tmp_path) == earlier
+    assert not tune(table, tmp_path, known=known, save=False).useful

@@ -50,6 +50,8 @@ def tune(
     It finds the count, PMI and entropy that best tell words from other candidates, and saves them for
     `words --preset tuned`. It learns from review decisions, or from the general dictionary if there are
     none yet. With --known or --dictionary, a candidate that is not listed there counts as no word.
+
+    To find words of one sort, such as diseases, use `words --like FILE` instead.
     """
     with open_index(store, resources) as index:
         tuning = index.tune(known=known, dictionary=dictionary, edges=edges or "distinct", save=not dry_run)
@@ -60,6 +62,10 @@ def tune(
         write_lines(_report(tuning))
     if not dry_run:
         say("Saved. List what passes with `taoci words STORE --preset tuned`.")
+    elif not tuning.useful:
+        say(
+            "These thresholds do not tell the words apart, and would not be saved. Try `taoci words STORE --like FILE`."
+        )
 
 
 def _report(tuning: "taoci.Tuning") -> list[str]:

@@ -1,6 +1,7 @@
 """Learn the classic thresholds from examples, test them on examples held out, and keep them."""
 
 import json
+import math
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
@@ -17,12 +18,13 @@ from taoci.listing.selection import Thresholds
 from taoci.runtime.arrays import Bools, Strings
 from taoci.scoring.table import ScoreTable
 
-__all__ = ["Thresholds", "TooFewExamplesError", "Tuning", "load_tuned", "tune"]
-
 Source = Literal["decisions", "known", "dictionary"]
 
 LEAST_EXAMPLES = 20  # Of words, and of non-words.
 _HOLD_OUT_EVERY = 4
+# Below either of these on the held-out examples, thresholds are not saved. Learned from jieba's dictionary, they have
+# an F1 of 0.55 to 0.7. The correlation catches a filter that gets its F1 by passing nearly everything.
+_LEAST_F1, _LEAST_CORRELATION = 0.4, 0.3
 _KEY = b" tuned"  # No word starts with a space.
 
 
@@ -41,6 +43,7 @@ class Tuning:
     held_out: int
     precision: float
     recall: float
+    useful: bool  # whether they tell the words from the others well enough to be saved
 
     @property
     def f1(self) -> float:
@@ -69,14 +72,14 @@ def tune(
 
     Examples are the reviewed candidates. With `known` (folded words) or `dictionary`, every candidate is
     one: a word if it is in those lists, unless a decision says otherwise. With neither, and no decision
-    yet, the general dictionary is used.
+    yet, the general dictionary is used. With `save`, thresholds that are not useful raise TaociError.
     """
     if edges not in ("distinct", "single"):
         raise UsageError(f"`edges` is 'distinct' or 'single', not {edges!r}.")
     decided = Decisions(index_path).all()
     dictionary = dictionary or (known is None and not decided)
     source: Source = "known" if known is not None else "dictionary" if dictionary else "decisions"
-    accepted = {word for word, verdict in decided.items() if verdict == "accepted"}
+    accepted = {word for word, decision in decided.items() if decision == "accepted"}
     rejected = decided.keys() - accepted
     is_known, is_rejected = _member_of(accepted.union(known or ())), _member_of(rejected)
 
@@ -106,12 +109,24 @@ def tune(
     if min(seen) < LEAST_EXAMPLES:
         raise TooFewExamplesError(_shortage(source, word_total, non_words, table.candidate_min_count))
     thresholds = learning.best(edges)
-    misses, hits = testing.passing(thresholds)
+    (misses, hits), (held_non_words, held_words) = testing.passing(thresholds), testing.totals()
+    passed, held_out = hits + misses, held_words + held_non_words
+    # The Matthews correlation between passing the thresholds and being a word.
+    spread = math.sqrt(passed * (held_out - passed) * held_words * held_non_words)
+    correlation = (hits * held_non_words - misses * held_words) / (spread or 1)
+    useful = 2 * hits >= _LEAST_F1 * (passed + held_words) and correlation >= _LEAST_CORRELATION
+    tuning = Tuning(
+        thresholds, source, word_total, non_words, held_out, hits / (passed or 1), hits / held_words, useful
+    )
+    if save and not useful:
+        raise TaociError(
+            f"No thresholds tell these {word_total:,} words apart from the other candidates: the best have an F1 of "
+            f"{tuning.f1:.2f}. Nothing was saved. To find words like them, use `taoci words STORE --like FILE`."
+        )
     if save:
         saved = json.dumps(asdict(thresholds)).encode()
         records.write(Path(index_path), lambda stored: stored.put(_KEY, saved))
-    precision, recall = hits / (hits + misses or 1), hits / testing.totals()[1]
-    return Tuning(thresholds, source, word_total, non_words, sum(testing.totals()), precision, recall)
+    return tuning
 
 
 def _member_of(words: set[str]) -> Callable[[Strings], Bools]:
