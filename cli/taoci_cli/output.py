@@ -26,6 +26,8 @@ class Output:
         self.format = format or ("table" if self.on_screen else None)
         if self.path is not None and self.format == "table":
             raise taoci.UsageError("--format table is for the screen. With -o, choose another, such as tsv or csv.")
+        if self.on_screen and format in taoci.FORMATS and taoci.FORMATS[format].binary:
+            raise taoci.UsageError(f"--format {format} cannot be shown on the screen. Save it with -o FILE.")
 
     def send(self, index: taoci.Index, list_words: Callable[..., taoci.WordList[Any]], filters: Options) -> None:
         screenful = self.format == "table" and self.on_screen and "top" not in filters

@@ -171,8 +171,7 @@ def test_a_list_holds_its_words_and_its_rows(index):
         assert ["苔灯" in words, words[0] in words, "灯苔" in words] == [True, True, False]
 
 
-@pytest.mark.parametrize(("name", "advice"), [("words.xlsx", ".csv"), ("words.JSON", ".jsonl")])
-def test_a_suffix_that_promises_another_format_is_refused(index, tmp_path, name, advice):
-    with pytest.raises(taoci.UsageError, match=advice):
-        index.words().export(tmp_path / name)
-    assert not (tmp_path / name).exists()
+@pytest.mark.parametrize(("name", "start"), [("words.xlsx", b"PK"), ("words.JSON", b"["), ("words.txt", b"word\t")])
+def test_the_suffix_chooses_the_format(index, tmp_path, name, start):
+    index.words().export(tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(start)

@@ -39,7 +39,7 @@ def test_a_word_list_has_a_length_and_slices_as_a_list_does(index, found):
         words[len(found)]
 
 
-@pytest.mark.parametrize("format", taoci.FORMATS)
+@pytest.mark.parametrize("format", [name for name in taoci.FORMATS if name != "synonyms"])
 def test_what_discover_returns_is_a_list_that_exports_as_the_index_does(index, found, tmp_path, format):
     assert isinstance(found, list)
     found[:40].export(tmp_path / "list", format)

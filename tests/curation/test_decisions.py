@@ -7,6 +7,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
+import openpyxl
 import pytest
 
 from taoci.curation.decisions import Decisions
@@ -244,17 +245,35 @@ def test_a_backup_of_other_decisions_is_kept_with_its_mode(tmp_path, other):
 
 
 @pytest.mark.parametrize(
-    ("word", "encoding"), [("凭什么", "gbk"), ("时值", "gbk"), ("长篇", "gbk"), ("遙控", "big5"), ("苔灯", "gbk")]
+    ("word", "encoding"),
+    [("联合国宪章", "gbk"), ("芯片", "gbk"), ("凭什么", "gbk"), ("时值", "gbk"), ("遙控", "big5"), ("苔灯", "gbk")],
 )
-def test_a_misread_word_is_never_stored(tmp_path, word, encoding):
+def test_the_index_s_text_settles_the_encoding_of_a_short_file(tmp_path, word, encoding):
     (tmp_path / "file").write_bytes(f"word\tdecision\n{word}\taccepted\n".encode(encoding))
-    decisions = Decisions(tmp_path, counts=lambda asked: [int(each == word) for each in asked])
-    try:
+    decisions = Decisions(tmp_path, counts=lambda asked: [word.count(each) for each in asked])
+    decisions.import_file(tmp_path / "file")
+    assert decisions.accepted() == {word}
+
+
+def test_words_that_the_text_lacks_are_named_or_refused_if_they_may_be_misread(tmp_path):
+    notices, content = [], "岑屿\taccepted\n"
+    decisions = Decisions(tmp_path, notices.append, lambda asked: [0] * len(asked))
+    (tmp_path / "file").write_bytes(content.encode("gbk"))
+    with pytest.raises(InputError, match="UTF-8"):
         decisions.import_file(tmp_path / "file")
-    except InputError as error:
-        assert "UTF-8" in str(error) and not decisions.all()
-    else:
-        assert decisions.accepted() == {word}
+    assert not decisions.all()
+    (tmp_path / "file").write_bytes(content.encode())
+    assert decisions.import_file(tmp_path / "file").absent == ["岑屿"]
+    assert notices == ["The index's text lacks 1 of the 1 imported words: 岑屿"]
+
+
+def test_a_workbook_imports_without_taking_the_model_s_kinds_for_corrections(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["word", "kind", "decision"], ["苔灯", "noun", "accepted"], ["雾屿", "place", None]]:
+        book.active.append(row)
+    book.save(tmp_path / "list.xlsx")
+    Decisions(tmp_path).import_file(tmp_path / "list.xlsx")
+    assert (Decisions(tmp_path).all(), Decisions(tmp_path).kinds()) == ({"苔灯": "accepted"}, {})
 
 
 def test_a_gbk_file_of_the_index_s_own_words_imports(tmp_path):

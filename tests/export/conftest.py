@@ -6,7 +6,7 @@ import pytest
 def page():
     """A page of these words, with plausible figures unless they are given."""
 
-    def page(words, **columns):
+    def page(words, forms=None, **columns):
         figures = {
             "count": 10,
             "pmi": 7.123456,
@@ -18,6 +18,7 @@ def page():
         return {
             "word": np.array(words, dtype=str),
             **{name: np.broadcast_to(value, len(words)) for name, value in (figures | columns).items()},
+            **({} if forms is None else {"forms": np.fromiter(forms, object, len(words))}),
         }
 
     return page

@@ -32,7 +32,7 @@ def test_a_folder_is_no_destination(page, tmp_path):
             write([page(["苔灯"])], path)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [name for name in FORMATS if name != "synonyms"])
 def test_an_empty_list_never_replaces_words(page, tmp_path, format):
     path = tmp_path / "w"
     assert write([], path, format) == write([], path, format) == 0
@@ -44,7 +44,7 @@ def test_an_empty_list_never_replaces_words(page, tmp_path, format):
     assert os.listdir(tmp_path) == ["w"]
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [name for name in FORMATS if name != "synonyms"])
 def test_an_unchanged_file_is_not_touched(page, tmp_path, format):
     path = tmp_path / "w"
     write([page(["苔灯"])], path, format)

@@ -4,10 +4,11 @@ import io
 import json
 
 import numpy as np
+import openpyxl
 import pytest
 
 from taoci.errors import UsageError
-from taoci.export import FORMATS, Corpus, render, write_file
+from taoci.export import FORMATS, Corpus, render, workbook, write_file
 from taoci.export.known import read_words
 
 WORDS = ["苔灯", "捕雾帆", "青岚合作社"]
@@ -67,7 +68,7 @@ def test_text_stays_text_in_a_spreadsheet(page):
 
 def test_only_a_csv_file_gets_a_bom(page, tmp_path):
     for format in FORMATS:
-        write_file([page(WORDS)], format, tmp_path / format, corpus=Corpus(1000), protected=[])
+        write_file([page(WORDS, forms=[()] * 3)], format, tmp_path / format, corpus=Corpus(1000), protected=[])
         assert (tmp_path / format).read_bytes().startswith(codecs.BOM_UTF8) == (format == "csv")
     assert text_of([page(WORDS)], "csv").startswith("word")
 
@@ -104,7 +105,7 @@ def test_an_unknown_format_is_wrong_usage():
 
 
 @pytest.mark.parametrize("words", [WORDS, []])
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [name for name in FORMATS if name != "synonyms"])
 def test_every_format_reads_back(page, tmp_path, format, words):
     write_file([page(words)], format, tmp_path / "list", corpus=Corpus(1000), protected=[])
     assert read_words(tmp_path / "list", []) == set(words)
@@ -140,11 +141,11 @@ def test_terms_are_written_in_forms_that_the_target_matches_and_each_once(page, 
     assert written == len(forms.split())
 
 
-@pytest.mark.parametrize("format", ["tsv", "csv", "jsonl", "plain"])
+@pytest.mark.parametrize("format", ["tsv", "csv", "jsonl", "json", "xlsx", "plain"])
 def test_any_term_reads_back_whole(page, tmp_path, format):
     terms = [*TERMS, "#苔灯节#", "+1岁", "=苔灯", "Linux 内核", "卡拉 OK", "git 仓库", "C++ 语言"]
     if format != "plain":
-        terms += ["#雾屿", "你好，世界", '"甲",乙', "'=丙", "双 11", "华为 Mate"]
+        terms += ["#雾屿", "你好，世界", '"甲",乙', "双 11", "华为 Mate", *["'=丙"] * (format != "xlsx")]
     write_file([page(terms)], format, tmp_path / "list", corpus=Corpus(1000), protected=[])
     assert read_words(tmp_path / "list", []) == set(terms)
 
@@ -153,3 +154,38 @@ def test_hanlp_gets_the_tag_of_the_kind_or_else_the_dictionary_s(page):
     words = {"岑望舒": "person", "雾屿港": "place", "捕雾帆": "noun", "发展": "person", "鲁迅": "noun"}
     lines = text_of([page(list(words), kind=list(words.values()))], "hanlp").splitlines()
     assert [line.split()[1] for line in lines] == ["nr", "ns", "n", "vn", "nr"]
+
+
+@pytest.mark.parametrize("format", ["hanlp", "pkuseg", "jieba"])
+def test_a_term_with_a_space_is_closed_up_or_written_as_its_parts(page, format):
+    lines = text_of([page(["不忘初心 牢记使命", "iPhone 15", "IP 地址"])], format).splitlines()
+    assert [line.split()[0] for line in lines] == ["不忘初心", "牢记使命", "iPhone15", "IP地址"]
+
+
+def test_json_is_one_array_of_the_objects_of_jsonl(page):
+    pages = [
+        page(["苔灯", "眠舱"], forms=[("苔灯儿", "苔燈"), ()], example="甲\n乙"),
+        page(["雾屿"], forms=[()], example=""),
+    ]
+    records = json.loads(text_of(pages, "json"))
+    assert records == list(map(json.loads, text_of(pages, "jsonl").splitlines()))
+    assert [record["forms"] for record in records] == [["苔灯儿", "苔燈"], [], []]
+    assert json.loads(text_of([], "json")) == []
+    assert [row["forms"] for row in csv.DictReader(io.StringIO(text_of(pages, "csv")))] == ["苔灯儿; 苔燈", "", ""]
+
+
+def test_text_stays_text_in_a_workbook_and_a_long_list_goes_on_in_another_sheet(page, tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "ROWS_A_SHEET", 4)
+    texts = ["=1+1", "007", "https://example.com/甲", "<r>甲</r>", " 甲&乙", "{=A1}", "1-2"]
+    pages = [page(texts, pmi=np.nan, forms=[("甲", "乙")] * 7)]
+    write_file(pages, "xlsx", tmp_path / "list.xlsx", corpus=Corpus(1000), protected=[])
+    first, second = (list(sheet.rows) for sheet in openpyxl.load_workbook(tmp_path / "list.xlsx"))
+    assert [cell.value for cell in first[0]] == [cell.value for cell in second[0]] == list(pages[0])
+    assert [(row[0].value, row[0].data_type) for row in first[1:] + second[1:]] == [(text, "s") for text in texts]
+    assert [cell.value for cell in second[1][1:]] == [10, None, 1, 2.5, 0.9, "noun", "甲; 乙"]
+
+
+def test_synonyms_have_each_group_once_with_solr_s_signs_escaped(page):
+    groups = {"岑望舒": ("望舒",), "苔灯": (), "#雾屿": ("雾,屿", "雾=>屿", "雾\\屿"), "望舒": ("岑望舒",)}
+    pages = [page([word], forms=[forms]) for word, forms in groups.items()]
+    assert text_of(pages, "synonyms").splitlines() == ["岑望舒, 望舒", r"\#雾屿, 雾\,屿, 雾\=>屿, 雾\\屿"]

@@ -1,4 +1,6 @@
+import hashlib
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
@@ -25,7 +27,7 @@ def spelt(page, word, kind="noun"):
         ("雾屿银行", "organization", "wu yu yin hang"),
         ("霧嶼銀行", "organization", "wu yu yin hang"),
         ("长雾岭", "place", "chang wu ling"),
-        ("绿女略", "noun", "lv nv lve"),
+        ("绿女略", "noun", "lv nv lue"),
         ("曾望舒", "person", "zeng wang shu"),
         ("單望舒", "person", "shan wang shu"),
         ("尉迟岚", "person", "yu chi lan"),
@@ -45,6 +47,24 @@ def test_only_a_reading_in_doubt_has_another(page):
 def test_a_file_for_sogou_is_in_gbk_with_windows_line_ends(page, tmp_path):
     assert write_file([page(["苔灯", "𠀀灯"])], "sogou", tmp_path / "list", corpus=Corpus(1000), protected=[]) == 1
     assert (tmp_path / "list").read_bytes() == "'tai'deng 苔灯\r\n".encode("gbk")
+
+
+def test_a_scel_file_has_the_layout_of_sogou_s_own(page):
+    data = b"".join(render([page(["略雾", "苔灯", "台灯", "岸屿"])], "scel", corpus=Corpus(1000), name="雾屿"))
+    assert (data[:4], data[0x130:0x136].decode("utf-16-le")) == (b"\x40\x15\0\0", "雾屿\0")
+    assert data[12:28] == hashlib.md5(data[0x1540:]).digest()
+    assert struct.unpack_from("<4I", data, 0x120) == (3, 4, 3 * 6, 4 * 6)
+    # Many readers take the table of syllables for granted, and start at 0x2628.
+    table = data[0x1540:0x2628]
+    assert table.startswith(struct.pack("<I3H", 413, 0, 2, ord("a"))) and table.endswith("zuo".encode("utf-16-le"))
+
+    def group(spelling, *words):
+        texts = [syllable.encode("utf-16-le") for syllable in spelling.split()]
+        places = [table.index(struct.pack("<H", len(text)) + text) for text in texts]
+        entries = [b"\4\0" + word.encode("utf-16-le") + b"\x0a\0\x2d" + bytes(9) for word in words]
+        return struct.pack("<2H", len(words), 4) + b"".join([table[at - 2 : at] for at in places] + entries)
+
+    assert data[0x2628:] == group("an yu", "岸屿") + group("lue wu", "略雾") + group("tai deng", "苔灯", "台灯")
 
 
 def compiled(table: Path) -> dict[tuple[str, str], float]:

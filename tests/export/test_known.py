@@ -1,10 +1,39 @@
+import json
+
+import openpyxl
 import pytest
 
 from taoci.errors import InputError
+from taoci.export import Corpus, render
 from taoci.export.known import read_known, read_words
 
 WORDS = {"苔灯", "捕雾帆", "5G基站"}
+GLOSSARY = [
+    {"src": "苔灯", "dst": "moss lamp", "info": "器物"},
+    {"src": "捕雾帆", "dst": "fog sail", "info": "渔具"},
+    {"src": "5G基站", "dst": "base station", "info": "设施"},
+]
+JSON_LISTS = {
+    "objects": GLOSSARY,
+    "objects with Chinese keys": [{"分类": row["info"], "名称": row["src"]} for row in GLOSSARY],
+    "objects with unfamiliar keys": [{"en": row["dst"], "zh": row["src"], "n": None} for row in GLOSSARY],
+    "objects under a key": {"title": "岛上的词", "terms": GLOSSARY},
+    "objects of one pair": [{row["src"]: row["dst"]} for row in GLOSSARY],
+    "an array": sorted(WORDS),
+    "rows": [[row["src"], 3] for row in GLOSSARY],
+    "words and meanings": {row["src"]: row["info"] for row in GLOSSARY},
+    "words and counts": dict.fromkeys(WORDS, 3),
+    "words and details": {row["src"]: {"info": row["info"]} for row in GLOSSARY},
+    "English first": {row["dst"]: row["src"] for row in GLOSSARY},
+    "other names": {"苔灯": ["苔灯", "捕雾帆"], "5G基站": []},
+}
 LISTS = {
+    **{f"JSON, {name}": json.dumps(value, ensure_ascii=False, indent=2) for name, value in JSON_LISTS.items()},
+    **{f"escaped JSON on one line, {name}": json.dumps(value) for name, value in JSON_LISTS.items()},
+    "JSON Lines": "\n".join(map(json.dumps, GLOSSARY)),
+    "arrows": "苔灯->moss lamp #器物\n捕雾帆->fog sail #渔具\n5G基站->base station #设施\n",
+    "one column under a heading": "Term\n苔灯\n捕雾帆\n5G基站\n",
+    "pinyin first": "tai deng 苔灯\nbuwufan 捕雾帆\njizhan 5G基站\n",
     "comments and blank lines": "# 岛上的词\r\n苔灯\r\n\r\n  ５Ｇ基站  \r\n#不要\r\n捕雾帆",
     "jieba": "苔灯 12 n\n5G基站\t3\n捕雾帆 nz\n",
     "hanlp": "苔灯 n 12 v 3\n5G基站 nz 3\n捕雾帆 n 1\n",
@@ -88,10 +117,10 @@ def test_a_known_term_is_known_with_or_without_its_spaces_and_with_any_dot(saved
 def test_what_is_no_word_list(saved, tmp_path):
     with pytest.raises(InputError, match="no word list"):
         read_known(saved('{"text": "a"}\n'), [])
-    with pytest.raises(InputError, match="an array"):
-        read_known(saved('["苔灯"]\n'), [])
+    with pytest.raises(InputError, match="not valid JSON"):
+        read_known(saved('["苔灯", 捕雾帆]\n'), [])
     with pytest.raises(InputError, match="misread"):
-        read_known(saved("凭什么\n", "gbk"), [])
+        read_known(saved("芯\n", "gbk"), [])
     with pytest.raises(InputError, match=r"gone\.txt"):
         read_known(tmp_path / "gone.txt", [])
 
@@ -104,3 +133,37 @@ def test_a_list_of_one_term(saved, term):
 def test_one_very_long_line_of_words(saved):
     words = {chr(0x4E00 + number // 300) + chr(0x5E00 + number % 300) for number in range(90_000)}
     assert read_words(saved("、".join(words)), []) == words
+
+
+def test_terms_that_start_with_latin_stay_whole(saved):
+    terms = ["git 仓库", "bash 脚本", "swap 分区", "alpha 版", "macOS 系统"]
+    assert read_words(saved("\n".join(terms)), []) == set(terms)
+    assert "脚本" not in read_known(saved("\n".join(terms)), [])
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"), [("联合国宪章", "gbk"), ("芯片", "gbk"), ("凭什么", "gbk"), ("遙控", "big5")]
+)
+def test_one_word_is_enough_to_tell_the_encoding(saved, word, encoding):
+    assert read_words(saved(word, encoding), []) == {word}
+
+
+def test_every_sheet_of_a_workbook_is_read_by_its_own_header(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["岛上的词"], [], ["info", "src", "dst"], ["器物", "苔灯", "moss, lamp"], ["器物", "眠舱", "甲\n乙"]]:
+        book.active.append(row)
+    for rows in [["捕雾帆"], ["雾屿"]], [[1, "5G基站", "一种设施。"], [2, "潮汐币", "一种钱。"]], []:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "list.xlsx")
+    assert read_words(tmp_path / "list.xlsx", []) == WORDS | {"眠舱", "雾屿", "潮汐币"}
+
+
+def test_a_scel_file_may_end_in_other_data_but_not_early(page, tmp_path):
+    data = b"".join(render([page(["苔灯", "捕雾帆"])], "scel", corpus=Corpus(1000)))
+    (tmp_path / "list.scel").write_bytes(data + "DELTBL".encode("utf-16-le"))
+    assert read_words(tmp_path / "list.scel", []) == {"苔灯", "捕雾帆"}
+    (tmp_path / "list.scel").write_bytes(data[:-15])
+    with pytest.raises(InputError, match="incomplete Sogou"):
+        read_words(tmp_path / "list.scel", [])

@@ -8,7 +8,8 @@ import zipfile
 import pytest
 
 from taoci.errors import InputError, UsageError
-from taoci.reading import NotText, ReadOptions, find_inputs, read_lines, readers
+from taoci.export.known import read_words
+from taoci.reading import NotText, ReadOptions, find_inputs, readers
 
 try:
     from compression import zstd
@@ -122,7 +123,7 @@ def test_chinese_among_much_ascii(read, encoding):
 def test_the_advice_for_a_word_list_names_no_option(tmp_path):
     (tmp_path / "a.txt").write_bytes(SIMPLIFIED.encode() + SIMPLIFIED.encode("gbk"))
     with pytest.raises(InputError, match="save it as UTF-8"):
-        list(read_lines(tmp_path / "a.txt", []))
+        read_words(tmp_path / "a.txt", [])
 
 
 def test_big5_with_a_byte_that_only_gb18030_accepts(read):

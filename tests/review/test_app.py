@@ -225,7 +225,7 @@ def test_details_are_those_of_query(client, index):
     assert client.get("/api/details?string=" + "苔" * 65).json["kind"] == "notAWord"
 
 
-@pytest.mark.parametrize("format", taoci.FORMATS)
+@pytest.mark.parametrize("format", [name for name in taoci.FORMATS if name != "synonyms"])
 def test_a_download_is_the_export_of_the_accepted_words(client, index, format, tmp_path):
     index.decisions.accept("苔灯", "雾屿")
     index.decisions.reject("眠舱")

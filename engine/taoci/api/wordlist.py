@@ -6,16 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import islice, starmap
-from pathlib import Path
 from typing import Any, Generic, NamedTuple, SupportsIndex, TypeVar, overload
 
 import numpy as np
 
 from taoci import export
 from taoci.curation.decisions import Decisions
-from taoci.errors import UsageError
 from taoci.export.corpus import Corpus, sample_of
-from taoci.export.formats import format_named
+from taoci.export.formats import format_for, format_named
 from taoci.listing.account import Account
 from taoci.listing.columns import Page
 from taoci.listing.filters import StrPath
@@ -51,8 +49,6 @@ class TrendingWord(NamedTuple):
 
 Row = TypeVar("Row", bound=Word | TrendingWord)
 
-_FORMAT_BY_SUFFIX = {".csv": "csv", ".jsonl": "jsonl", ".yaml": "rime"}
-_NEAREST_SUFFIX = {".xlsx": ".csv, which Excel opens", ".json": ".jsonl, for an object a line"}
 _ROWS_SHOWN = 20
 _BYTES_HELD = 128 << 20
 
@@ -91,13 +87,10 @@ class _Exportable(ABC, Generic[Row]):
     def export(self, path: StrPath, format: str | None = None) -> int:
         """Replace the file in one step, and return the number of words written.
 
-        With no `format`, .csv, .jsonl and .yaml (Rime) files get theirs, and any other file gets tsv.
+        With no `format`, .csv, .xlsx, .json, .jsonl, .scel and .yaml (Rime) files get theirs, and any other gets tsv.
         A file that taoci did not write, or that has changed since, is kept as `path`.bak.
         """
-        suffix = Path(path).suffix.lower()
-        if not format and suffix in _NEAREST_SUFFIX:
-            raise UsageError(f"taoci writes no {suffix} files. Let the name end in {_NEAREST_SUFFIX[suffix]}.")
-        format = format or _FORMAT_BY_SUFFIX.get(suffix, "tsv")
+        format = format or format_for(path)
         corpus, protected, notice = self._origin
         with closing(self.pages(figures=format_named(format).figures)) as pages:
             return export.write_file(pages, format, path, corpus=corpus, protected=protected(), notice=notice)

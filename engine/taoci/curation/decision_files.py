@@ -1,27 +1,20 @@
-"""Decisions as a table, and back from one as a spreadsheet may have saved it."""
+"""Decisions and corrected kinds as a table, and back from one as a spreadsheet may have saved it."""
 
-import csv
 import os
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from taoci.curation.decisions import Counts, Decision
-from taoci.curation.literals import literal
+from taoci.curation.literals import Decision, literal
 from taoci.errors import InputError, UsageError
+from taoci.export.list_files import HEAD_LINES, Counts, layout_of, rows_in, sheets_in
 from taoci.export.tables import cell_text, delimited
-from taoci.lexicon.dictionary import general_dictionary
-from taoci.reading import read_lines
+from taoci.reading.guesses import Guess
 from taoci.text.characters import fold
+from taoci.text.choices import KINDS
 
-_COLUMNS = ["word", "decision"]
-_KIND = "corrected_kind"  # not "kind": a list with a column of decisions added has the model's kinds under that name
-_SEPARATOR = re.compile(r'(?i)([\t,;])[ "]*(?:decision|accepted|rejected)\b')
-_HEADER = re.compile(r"(?i)(?!.*(?:accepted|rejected))(?=.*\bword\b).*\bdecision\b")
-_CHINESE_OR_LATIN = re.compile("[\u3000-\u9fff\U00020000-\U0003ffff]|[a-z]{2}")
-_TITLE_LINES = 6
-_WORDS_CHECKED = 16
+# Not "kind": a word list to which someone has added a column of decisions has the model's kinds under that name.
+_KIND = "corrected_kind"
 _DECISIONS: dict[str, Decision] = {"accepted": "accepted", "rejected": "rejected"}
 
 
@@ -33,61 +26,54 @@ def as_table(decided: Mapping[str, Decision], kinds: Mapping[str, str]) -> bytes
     return b"".join(delimited([page], list(page), "\t"))
 
 
-def read_decisions(path: str | os.PathLike[str], doubts: list[str]) -> tuple[dict[str, Decision], dict[str, str]]:
-    """`doubts` gets the reader's notices about the encoding."""
+def read_decisions(
+    path: str | os.PathLike[str], notices: list[str], counts: Counts | None = None
+) -> tuple[dict[str, Decision], dict[str, str]]:
+    """The decisions and the corrected kinds in a file."""
     decided: dict[str, Decision] = {}
     kinds: dict[str, str] = {}
-    for number, cell, said, kind in _rows(list(read_lines(path, doubts)), path):
-        if kind:
-            kinds[literal(cell_text(cell))] = kind.lower()
-        if said == "":  # a row of a spreadsheet that is still undecided
-            continue
-        if (decision := _DECISIONS.get(fold(said or "").lower())) is None:
-            raise InputError(
-                f"{path}, line {number}, holds no decision. Each line is a word, a tab, and accepted or rejected. "
-                "Nothing was imported."
-            )
+    for number, row in (row for lines in sheets_in(path, notices, counts) for row in _rows(list(lines), path)):
+        said, kind = (fold(row.get(name, "")).lower() for name in ("decision", _KIND))
         try:
-            word = literal(cell_text(cell))
+            if "decision" not in row or (said and said not in _DECISIONS):
+                raise UsageError("It holds no decision. Each line is a word, a tab, and accepted or rejected.")
+            if kind and kind not in KINDS:
+                raise UsageError(f"{kind[:40]!r} is not a kind. Choose from {', '.join(KINDS)}.")
+            if said or kind:  # else it is a row of a spreadsheet that is still undecided
+                word = literal(cell_text(row.get("word", "")))
+                if said and decided.setdefault(word, _DECISIONS[said]) != said:
+                    raise UsageError(f"{word} is both accepted and rejected. Delete one line.")
+                if kind and kinds.setdefault(word, kind) != kind:
+                    raise UsageError(f"{word} has two kinds. Delete one line.")
         except UsageError as error:
             raise InputError(f"{path}, line {number}: {error} Nothing was imported.") from error
-        if decided.setdefault(word, decision) != decision:
-            raise InputError(f"{path}, line {number}: {word} is both accepted and rejected. Delete one line.")
     return decided, kinds
 
 
-def check_not_misread(words: Iterable[str], doubts: list[str], counts: Counts | None, path: object) -> None:
-    """A few words in GBK or Big5 can pass for the other, or even for UTF-8. Misread, no text would hold them."""
-    wide = sorted((word for word in words if not word.isascii()), key=len)
-    if not wide or (not doubts and any(map(_CHINESE_OR_LATIN.search, wide))):
-        return
-    asked = wide[:_WORDS_CHECKED]
-    real = general_dictionary().contains(np.array(asked))
-    if counts:
-        real |= np.array(counts(asked)) > 0
-    if 2 * real.sum() < len(asked):
+def _rows(lines: list[str], path: object) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line number, and its cells by column name. With no header, a row is a word and its decision."""
+    layout = layout_of(lines[:HEAD_LINES], "\t,;", ["decision"])
+    names = ["word", "decision"]
+    above_header = layout.body_line - 1 if {*names} <= {*layout.names} else 0
+    for number, row in rows_in(lines[above_header:], layout.separator, path):
+        cells = [cell.strip() for cell in row]
+        if {"word", "decision"} <= {*map(str.lower, cells)}:  # the header, which joined files have several times
+            names = list(map(str.lower, cells))
+        elif any(cells):
+            yield above_header + number, dict(zip(names, cells, strict=False))
+
+
+def absent_words(words: list[str], notices: list[str], counts: Counts | None, path: object) -> list[str]:
+    """Those that the text lacks. If that is most of them, and the file's encoding is in doubt, it is refused."""
+    found = counts(words) if counts else [0] * len(words)
+    absent = [word for word, count in zip(words, found, strict=True) if not count]
+    if 2 * len(absent) > len(words) and any(isinstance(notice, Guess) for notice in notices):
         raise InputError(
-            f"{path} may be misread: its encoding is in doubt, and the index does not hold {asked[real.argmin()]!r}. "
+            f"{path} may be misread: its encoding is in doubt, and the index does not hold {absent[0]!r}. "
             "Save it as UTF-8. Nothing was imported."
         )
-
-
-def _rows(lines: list[str], path: object) -> Iterator[tuple[int, str, str | None, str | None]]:
-    """Each line's number, word and decision. A header may put those two columns anywhere."""
-    # A tab comes first, since a word may hold the other two.
-    found = [separator for line in lines[:_TITLE_LINES] for separator in _SEPARATOR.findall(line)]
-    separator = "\t" if "\t" in found or not found else found[0]
-    columns = [0, 1, 1 << 30]
-    first = next((number for number, line in enumerate(lines[:_TITLE_LINES]) if _SEPARATOR.search(line)), 0)
-    start = first if lines and _HEADER.match(lines[first]) else 0  # a title may stand above a header
-    for number, line in enumerate(lines[start:], start + 1):
-        try:
-            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-        except csv.Error as error:
-            raise InputError(f"{path}, line {number}: {error}. Nothing was imported.") from None
-        names = [cell.lower() for cell in cells]
-        if all(name in names for name in _COLUMNS):
-            columns = [names.index(name) for name in _COLUMNS] + [names.index(_KIND) if _KIND in names else 1 << 30]
-        elif any(cells):
-            word, said, kind = (cells[column] if column < len(cells) else None for column in columns)
-            yield number, word or "", said, kind
+    if not (absent and counts):
+        return []
+    shown = ", ".join(absent[:5]) + ", …" * (len(absent) > 5)
+    notices.append(f"The index's text lacks {len(absent):,} of the {len(words):,} imported words: {shown}")
+    return absent

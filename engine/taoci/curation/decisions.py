@@ -6,15 +6,15 @@ Both are stored by word, so they outlive any scores.
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from taoci.curation import records
+from taoci.curation.literals import Decision as Decision
 from taoci.curation.literals import literal
 from taoci.errors import InputError, TaociError, UsageError
 from taoci.text.choices import KINDS
 
 StrPath = str | os.PathLike[str]
-Decision = Literal["accepted", "rejected"]
 Verdict = Decision  # its name in release 0.2.0's API
 Counts = Callable[[list[str]], list[int]]
 
@@ -199,12 +199,16 @@ class Decisions:
 
     def import_file(self, path: StrPath, *, replace: bool = False) -> Imported:
         """`adopt` the decisions and kinds of an export: all of them, or none if a line is wrong."""
-        from taoci.curation.decision_files import check_not_misread, read_decisions
+        from taoci.curation.decision_files import absent_words, read_decisions
 
-        doubts: list[str] = []
-        decided, kinds = read_decisions(path, doubts)
-        check_not_misread(decided, doubts, self._counts, path)
-        return self.adopt(decided, kinds, replace=replace)
+        notices: list[str] = []
+        decided, kinds = read_decisions(path, notices, self._counts)
+        absent = absent_words(list(dict.fromkeys([*decided, *kinds])), notices, self._counts, path)
+        imported = self.adopt(decided, kinds, replace=replace)._replace(absent=absent)
+        if self._notice:
+            for notice in notices:
+                self._notice(notice)
+        return imported
 
     def export_bytes(self) -> bytes:
         """All decisions as UTF-8 TSV, with the columns `word` and `decision`, and `corrected_kind` if there is any."""

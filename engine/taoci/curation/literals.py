@@ -1,11 +1,14 @@
-"""The strings that a person can decide on: any literal of one line."""
+"""What a decision is, and which strings a user can decide on: any short text of one line."""
 
 import re
+from typing import Literal
 
 from taoci.errors import UsageError
 from taoci.text.characters import fold
+from taoci.text.choices import LONGEST_LITERAL
 
-LONGEST_LITERAL = 64
+Decision = Literal["accepted", "rejected"]
+
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffd]")
 
 

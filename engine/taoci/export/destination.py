@@ -8,7 +8,6 @@ from taoci.errors import InputError, TaociError, UsageError
 from taoci.export.context import ExportContext
 from taoci.export.corpus import Corpus
 from taoci.export.formats import FORMATS, chunks_of, format_named
-from taoci.export.known import listed_words
 from taoci.export.safe_save import StrPath, is_stream, save
 from taoci.export.tables import Page
 
@@ -57,9 +56,9 @@ def write_file(
     file_name = os.path.basename(path)
     name = file_name.removesuffix(FORMATS["rime"].suffix)
     stream = is_stream(path)
-    if format == "rime" and name == file_name:
+    if name == file_name:
         name = Path(file_name).stem
-        if notice and not stream:
+        if format == "rime" and notice and not stream:
             notice(f"Rime will find this dictionary only under the name {name}{FORMATS['rime'].suffix}.")
     context = ExportContext(format, corpus, name, not stream, notice)
 
@@ -75,6 +74,8 @@ def write_file(
 
 
 def _has_words(path: Path) -> bool:
+    from taoci.export.known import listed_words
+
     try:
         return any(listed_words(path, []))
     except InputError:

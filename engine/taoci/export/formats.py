@@ -1,12 +1,14 @@
 """The table of output formats, and the steps from a word list to the bytes of one of them."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
 from taoci.errors import UsageError
-from taoci.export import input_methods, segmenters, tables
+from taoci.export import input_methods, segmenters, tables, workbook
 from taoci.export.context import ExportContext
 from taoci.export.corpus import Corpus
 from taoci.export.matching import Alphabet, matchable
@@ -23,6 +25,7 @@ class Format(NamedTuple):
     entries: Callable[[Iterable[Page], ExportContext], Iterator[Page]] | None = None  # turns words into its entries
     columns: tuple[str, ...] | None = ("word", "count", "kind")  # those that it needs; None for a table of any
     figures: bool = False  # whether it shows a count or another figure. If not, a count only sets a weight.
+    binary: bool = False  # whether it is no text, and so unfit for a terminal
 
 
 _table = partial(Format, columns=None, figures=True)
@@ -31,14 +34,24 @@ FORMATS = {
     "tsv": _table(".tsv", tables.write_tsv),
     "csv": _table(".csv", tables.write_csv),
     "jsonl": _table(".jsonl", tables.write_jsonl),
+    "json": _table(".json", tables.write_json),
+    "xlsx": _table(".xlsx", workbook.write_xlsx, binary=True),
     "plain": Format(".txt", segmenters.write_lines, columns=("word",)),
     "jieba": Format(".txt", segmenters.write_lines, segmenters.JIEBA, segmenters.jieba_entries),
     "ik": Format(".dic", segmenters.write_lines, segmenters.IK, segmenters.ik_entries),
+    "synonyms": Format(".txt", segmenters.write_lines, None, segmenters.synonym_entries, ("word", "forms")),
     "hanlp": Format(".txt", segmenters.write_lines, segmenters.NO_SPACES, segmenters.hanlp_entries, figures=True),
     "pkuseg": Format(".txt", segmenters.write_lines, segmenters.NO_SPACES, segmenters.pkuseg_entries),
     "rime": Format(".dict.yaml", input_methods.write_rime, input_methods.RIME, input_methods.rime_entries),
     "sogou": Format(".txt", input_methods.write_sogou, input_methods.SOGOU),
+    "scel": Format(".scel", input_methods.write_scel, input_methods.SOGOU, binary=True),
 }
+
+
+def format_for(path: str | os.PathLike[str]) -> str:
+    """The format that a file's name asks for. Many formats share .txt, so like any other name it gets tsv."""
+    suffix = Path(path).suffix.lower()[1:]
+    return "rime" if suffix == "yaml" else suffix if suffix in ("csv", "jsonl", "json", "xlsx", "scel") else "tsv"
 
 
 def format_named(name: str) -> Format:
@@ -63,6 +76,8 @@ def render(
 def chunks_of(pages: Iterator[Page], target: Format, context: ExportContext) -> Iterator[bytes]:
     first = next(pages, None)  # before any header, so that a failure to list writes nothing
     context.columns = list(first or COLUMNS)
+    if first and (missing := set(target.columns or ()) - set(first)):
+        raise UsageError(f"The format {context.format} needs the column {min(missing)}, which this list does not have.")
     yield from filter(None, target.write(_entries(chain([first] if first else [], pages), target, context), context))
     context.send_notices()
 

@@ -1,8 +1,10 @@
 """Dictionaries for pinyin input methods."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ import orjson
 
 from taoci.export.context import ExportContext
 from taoci.export.matching import Alphabet
+from taoci.export.scel import scel_bytes
 from taoci.export.tables import Page, rows_of
 from taoci.runtime.arrays import Bools, Strings
 from taoci.text.spelling import code_points
@@ -67,8 +70,25 @@ def write_rime(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]
 def write_sogou(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
     end, encoding = ("\r\n", _SOGOU_ENCODING) if context.to_file else ("\n", "utf-8")
     for page in pages:
-        lines = (f"""'{code.replace(" ", "'")} {word}{end}""" for word, codes in _spelt(page) for code in codes)
+        lines = (f"""'{code.replace(" ", "'")} {word}{end}""" for word, code in _spelt_for_sogou(page))
         yield "".join(lines).encode(encoding)
+
+
+def write_scel(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
+    """The file is sorted by spelling and starts with its checksum, so it is built in memory."""
+    from taoci.lexicon.pinyin import readings
+
+    groups = defaultdict(list)
+    for word, code in chain.from_iterable(map(_spelt_for_sogou, pages)):
+        groups[code].append(word)
+    # With "rua", which lexicon/pinyin.py leaves out, these are the 413 syllables of Sogou's own files.
+    syllables = {each.replace("ve", "ue") for char in SOGOU.characters() for each in readings(char)} | {"rua"}
+    yield scel_bytes(context.name, sorted(syllables), groups)
+
+
+def _spelt_for_sogou(page: Page) -> Iterator[tuple[str, str]]:
+    """Sogou writes lüe and nüe as lue and nue, and only lü and nü with a v."""
+    return ((word, code.replace("ve", "ue")) for word, codes in _spelt(page) for code in codes)
 
 
 def _spelt(page: Page) -> Iterator[tuple[str, list[str]]]:

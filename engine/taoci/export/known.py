@@ -1,29 +1,31 @@
 """Reading a word list: any format that taoci writes, a glossary, or another program's dictionary."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-
-import orjson
+from typing import Any
 
 from taoci.errors import InputError
-from taoci.export.list_layout import HEAD_LINES, is_comment, words_in
+from taoci.export.list_files import HAN_CHARACTER, HEAD_LINES, sheets_in
+from taoci.export.list_layout import is_comment, is_heading, words_in_lines, words_in_table
 from taoci.export.matching import DOTS
-from taoci.reading import read_lines
 from taoci.text.characters import fold
 
+_HAN = re.compile(HAN_CHARACTER)
+_JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*["\]])')
+_MOST_FIELDS = 20
 _CEDICT = re.compile(r"(\S+) (\S+) \[[^]]*\]+ (?:\{.*\} )?/")
 _RIME_HEADER = re.compile(r"---\s*$|name:")
-_SCRIPT_CHANGE = re.compile("(?<=[a-zA-Z0-9]) ?(?=[\u3400-\u9fff])|(?<=[\u3400-\u9fff]) ?(?=[a-zA-Z0-9])")
-_CHINESE = re.compile("[\u3000-\u9fff\U00020000-\U0003ffff]")
-_VARIES = re.compile(f"[a-zA-Z0-9{DOTS}]")
+_SCRIPT_CHANGE = re.compile(f"(?<=[a-zA-Z0-9]) ?(?={HAN_CHARACTER})|(?<={HAN_CHARACTER}) ?(?=[a-zA-Z0-9])")
+_HAS_LATIN_OR_DOT = re.compile(f"[a-zA-Z0-9{DOTS}]")
 
 
 def read_known(path: str | os.PathLike[str], notices: list[str]) -> set[str]:
     """`read_words`, each also with and without spaces around its Latin, and with each kind of dot."""
     words = read_words(path, notices)
-    for word in list(filter(_VARIES.search, words)):
+    for word in list(filter(_HAS_LATIN_OR_DOT.search, words)):
         spaced = {word, _SCRIPT_CHANGE.sub("", word), _SCRIPT_CHANGE.sub(" ", word)}
         words.update(spaced, (re.sub(f"[{DOTS}]", dot, form) for form in spaced for dot in DOTS))
     return words
@@ -33,7 +35,7 @@ def read_words(path: str | os.PathLike[str], notices: list[str]) -> set[str]:
     """The words of a file, folded as indexed text is. Its content tells its format, not its name."""
     words = list(filter(None, fold("\n".join(listed_words(path, notices))).split("\n")))
     distinct = set(words)
-    if words and not any(word.isascii() or _CHINESE.search(word) for word in words):
+    if words and not any(word.isascii() or _HAN.search(word) for word in words):
         raise InputError(f"{path} has no Chinese, and may be misread: it starts {words[0][:24]!r}. Save it as UTF-8.")
     example = f", such as {words[len(words) // 2][:24]}" if words else ""
     notices.append(f"Read {len(distinct):,} word{'s' * (len(distinct) != 1)} from {path}{example}.")
@@ -41,18 +43,15 @@ def read_words(path: str | os.PathLike[str], notices: list[str]) -> set[str]:
 
 
 def listed_words(path: str | os.PathLike[str], notices: list[str]) -> Iterator[str]:
-    lines: Iterator[str] = (line for line in read_lines(path, notices) if line.strip())
-    lines = _from_first_entry(lines, path)
-    head = list(islice(lines, HEAD_LINES))
-    if not head:
-        return iter(())
-    if re.match(r'\s*\{\s*"', head[0]):
-        return (_json_word(line, path) for line in chain(head, lines) if not line.startswith("#"))
-    if re.match(r'\s*\[\s*(["\'{]|$)', head[0]):
-        raise InputError(f"{path} is an array, not a word list. Give one word a line.")
-    if _CEDICT.match(head[0]):
-        return (word for line in chain(head, lines) if (entry := _CEDICT.match(line)) for word in entry.groups())
-    return words_in(head, lines, path)
+    for sheet in sheets_in(path, notices):
+        lines = _from_first_entry(filter(str.strip, sheet), path)
+        head = list(islice(lines, HEAD_LINES))
+        if _JSON.match("".join(head[:4])):
+            yield from _words_in_json(chain(head, lines), path)
+        elif head and _CEDICT.match(head[0]):
+            yield from (word for entry in map(_CEDICT.match, chain(head, lines)) if entry for word in entry.groups())
+        elif head:
+            yield from words_in_lines(head, lines, path)
 
 
 def _from_first_entry(lines: Iterator[str], path: object) -> Iterator[str]:
@@ -67,11 +66,52 @@ def _from_first_entry(lines: Iterator[str], path: object) -> Iterator[str]:
     return lines
 
 
-def _json_word(line: str, path: object) -> str:
+def _words_in_json(lines: Iterator[str], path: object) -> Iterator[str]:
+    """Of JSON Lines, if the first line is a whole value and others follow it. Otherwise of one document."""
+    lines = (line for line in lines if not line.startswith("#"))
+    head = list(islice(lines, 2))
     try:
-        record = orjson.loads(line)
-        return str(record["word"] if "word" in record else record["string"])
-    except (ValueError, KeyError, TypeError):
-        raise InputError(
-            f'{path} is no word list: {line[:40]!r} is not an object with a "word". Give one word a line.'
-        ) from None
+        if len(head) == 2 and re.fullmatch(r"\s*[\[{].*[]}]\s*", head[0]) and head[1].lstrip()[0] in "[{":
+            words = _words_in_items(map(json.loads, chain(head, lines)))
+        else:
+            words = _words_in_value(json.loads("\n".join(chain(head, lines))))
+        if first := next(filter(None, words), None):
+            yield from chain([first], words)
+        elif '"' in "".join(head):
+            raise InputError(f"{path} is no word list: its JSON holds no Chinese words. Give one word a line.")
+    except (ValueError, RecursionError) as error:
+        cause = f"{error.msg} at {error.doc[error.pos :][:30]!r}" if isinstance(error, json.JSONDecodeError) else error
+        raise InputError(f"{path} is not valid JSON ({cause}). Mend it, or give one word a line.") from None
+
+
+def _words_in_value(value: Any) -> Iterator[str]:
+    if isinstance(value, str) and _HAN.search(value):
+        yield value.strip()
+    elif isinstance(value, list):
+        yield from _words_in_items(iter(value))
+    elif isinstance(value, dict):
+        # A record names its words, as in {"word": "苔灯"} or {"title": "…", "terms": […]}. A long object is no record.
+        fields = value.items() if len(value) <= _MOST_FIELDS else ()
+        if named := [word for key, inner in fields if is_heading(key.lower()) for word in _words_in_value(inner)]:
+            yield from named
+        elif keys := list(filter(_HAN.search, value)):
+            yield from keys  # each beside its count, translation or details, or else a list of its other names
+            yield from (word for key in keys if isinstance(value[key], list) for word in _words_in_value(value[key]))
+        else:
+            yield from (word for inner in value.values() for word in _words_in_value(inner))
+
+
+def _words_in_items(items: Iterator[Any]) -> Iterator[str]:
+    """Objects, or lists of plain values, are the rows of a table."""
+    head = list(islice(items, HEAD_LINES))
+    items = chain(head, items)
+    keys = [key for item in head if isinstance(item, dict) for key in item]
+    names = list(dict.fromkeys(keys))
+    if len(names) < len(keys) or (names and not any(map(_HAN.search, names))):  # else the keys may be the words
+        rows = ([item.get(name) for name in names] for item in items if isinstance(item, dict))
+    elif head and isinstance(head[0], list):
+        rows = (item for item in items if isinstance(item, list))
+    else:
+        return (word for item in items for word in _words_in_value(item))
+    cells = ([cell if isinstance(cell, str) else "" for cell in row] for row in rows)
+    return words_in_table([name.lower() for name in names], cells)

@@ -1,38 +1,33 @@
 """Where the words are in the lines of a list: under a heading, in some column, between commas, or one a line."""
 
-import csv
-import math
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
-from taoci.errors import InputError
+from taoci.export.list_files import HAN_CHARACTER, HEAD_LINES, layout_of, rows_in
 from taoci.export.tables import cell_text
 
-HEAD_LINES = 200  # from which the layout is told
-
-_TITLE_LINES = 5
 _OWN_HEADINGS = ("word", "string")
 _HEADING = re.compile(
     "(?:中文|简体|簡體|新)?(?:[词詞][语語汇彙条條组組目]?|[术術][语語]|名[词詞]|[姓人地]名|关键[词字]|關鍵[詞字])(?:名[称稱]?)?"
-    "|中文|(?:chinese[ _])?(?:word|term|keyword|phrase)s?|chinese"
+    "|中文|原文|(?:chinese[ _])?(?:word|term|keyword|phrase)s?|chinese|src|string"
 )
 _OTHER_HEADING = re.compile(
     ".{0,2}(?:[序编編][号號]|分[类類]|[类類][别別型]|[领領]域|[说說]明|[释釋定含][义義]|解[释釋]|描述|[备備][注註]|[注註][释釋]|意思|"
-    "拼音|[读讀]音|[词詞][性频頻]|[频頻][次率]|次[数數]|[权權]重|[来來]源|出[处處]|例句|英[文语語]|日期)"
+    "拼音|[读讀]音|[词詞][性频頻]|[频頻][次率]|次[数數]|[权權]重|[来來]源|出[处處]|例句|英[文语語]|[译譯][文名]|日期)"
     "|id|no\\.?|category|type|class|description|definition|meaning|notes?|pinyin|count|frequency|weight|source|english"
 )
-_SEPARATORS = "\t,;|"
-_HAN = re.compile("[〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+_HAN = re.compile(HAN_CHARACTER)
 _WORDLIKE = re.compile(r"(?![\d.]+$)[^。！？，；：]{1,12}")
-_BETWEEN_WORDS = re.compile("[，、；]|(?<=[\u3400-\u9fff])/(?=[\u3400-\u9fff])")
+_BETWEEN_WORDS = re.compile(f"[，、；]|(?<={HAN_CHARACTER})/(?={HAN_CHARACTER})")
 _LABEL = re.compile(r"[^：:]{1,10}[：:] ?(?=(?:[^，。；、 ]{1,12}、)+[^，。；、 ]{1,12}。?$)")  # as in 人物：甲、乙
 _HASHTAG = re.compile(r"#[^#\s]+#(?:$|[\t,]| \w)")
 # What parts the cells of a line that has no separator. One space beside Latin may be inside a term, as in IP 地址.
-_GAP = re.compile(r"\s{2,}|[\t\u3000]|(?<=[^\0-\x7f]) (?=[^\0-\x7f])|：|: ")
+_GAP = re.compile(r"\s{2,}|[\t\u3000]|(?<=[^\0-\x7f]) (?=[^\0-\x7f])|：|: | ?(?:->|=>|→) ?| #")
 # Before a word: a bullet, a number, or an input method's code.
 _MARK = re.compile(r"(?:[-*•] |\d+[.)] |\d+[.、)）](?!\d)|[(（]\d+[)）]|[①-⑳])\s*")
 _CODE = re.compile(r"(?:[a-z']+(?:,\d+=|=\d+,|=)|(?:[a-z']+ +)+|\d+ +)(?=\S)")
+_LETTERS_AND_WORD = re.compile(r"([a-z ]+) ([^a-z ])\S*")
 _PHRASE_SETTING = re.compile(r"^[a-z]+(?:,\d+=|=\d+,)|\([a-z|]+\)")  # whose , or | parts no cells
 # After it: a frequency and a tag, or else pinyin or English.
 _FIGURES = re.compile(r" \d+(?: [a-z]{1,4})?$|(?: [a-z]{1,4} \d+)+$| [a-z]{1,4}$")
@@ -49,24 +44,48 @@ def is_comment(line: str) -> bool:
     return line.lstrip().startswith(("#", "|-", "| -", "|:", "| :")) and not _HASHTAG.match(line)
 
 
-def words_in(head: list[str], rest: Iterator[str], path: object) -> Iterator[str]:
+def is_heading(name: str) -> bool:
+    """Whether a name, in lower case, is a usual one for a column of words."""
+    return bool(_HEADING.fullmatch(name))
+
+
+def words_in_lines(head: list[str], rest: Iterator[str], path: object) -> Iterator[str]:
     """The words in some lines, none blank. The first lines are the `head`."""
-    for number, line in enumerate(head[:_TITLE_LINES]):
-        for separator in _SEPARATORS:
-            names = [cell.strip(' "').lower() for cell in line.split(separator)]
-            if len(names) > 1 and (column := _word_column(names, _sample(head[number + 1 :], separator))) is not None:
-                own = names[column] in _OWN_HEADINGS  # in a table of ours, a cell is one word, and may start with #
-                gaps = len(names) - 1 if own or column else math.inf
-                body = chain(head[number + 1 :], rest)
-                kept = (row for row in body if not is_comment(row) or (row.count(separator) >= gaps and row[0] == "#"))
-                cells = _column(_rows(kept, separator, path), column)
-                return cells if own else _each_apart(cells)
+    separator, header, names, body_line = layout_of(head, "\t,;|")
+    if header and not is_comment(head[body_line - 1]) and (len(names) > 1 or _is_lone_heading(head[0])):
+        # In a table, # starts a comment only on a line that is not a full row.
+        body = (
+            line
+            for line in chain(head[body_line:], rest)
+            if not is_comment(line) or (line[0] == "#" and line.count(separator) >= len(names) - 1)
+        )
+        below = [line.split(separator) for line in head[body_line:]]
+        if (column := _word_column(names, below)) is not None:
+            rows = (row for _, row in rows_in(body, separator, path))
+            return map(cell_text, _words_under(names[column], column, rows))
     head = [line for line in head if not is_comment(line)]
     lines = chain(head, (line for line in rest if not is_comment(line)))
-    for separator in _SEPARATORS:
-        if _most(separator in line and (separator == "\t" or not _PHRASE_SETTING.search(line)) for line in head):
-            return _each_apart(_table_words(_sample(head, separator), _rows(lines, separator, path)))
+    if _most(separator in line and (separator == "\t" or not _PHRASE_SETTING.search(line)) for line in head):
+        return words_in_table([], (row for _, row in rows_in(lines, separator, path)))
     return _loose_words([line.strip() for line in head], map(str.strip, lines))
+
+
+def words_in_table(names: list[str], rows: Iterator[list[str]]) -> Iterator[str]:
+    """`names` are the headings in lower case, if the table has any."""
+    sample = list(islice(rows, HEAD_LINES))
+    if (column := _word_column(names, sample)) is not None:
+        return _words_under(names[column], column, chain(sample, rows))
+    return _each_apart(_table_words(sample, chain(sample, rows))) if any(sample) else iter(())
+
+
+def _is_lone_heading(line: str) -> bool:
+    """术语 on the first line of a plain list may be one of its words, but "term" is not."""
+    return line.isascii() and is_heading(line.strip(' "').lower())
+
+
+def _words_under(heading: str, column: int, rows: Iterable[list[str]]) -> Iterator[str]:
+    """In a table that taoci wrote, a cell is one word. In another, it may list several."""
+    return _column(rows, column) if heading in _OWN_HEADINGS else _each_apart(_column(rows, column))
 
 
 def _most(answers: Iterable[object]) -> bool:
@@ -75,37 +94,24 @@ def _most(answers: Iterable[object]) -> bool:
 
 
 def _word_column(names: list[str], below: list[list[str]]) -> int | None:
-    """None if the line is no header: 名词 may as well be a word, or a word's class."""
+    """None if no name is familiar, so that they may as well be a first row of words."""
     for name in _OWN_HEADINGS:
         if name in names:
             return names.index(name)
     for place, name in enumerate(names):
-        if _HEADING.fullmatch(name) and not any(map(str.isdigit, names)):
-            cells = list(_column(below, place))
-            if name not in cells and 2 * len(set(cells)) > len(cells):
-                return place
+        cells = list(filter(None, _column(below, place)))
+        if is_heading(name) and 2 * len(set(cells)) > len(cells):  # a column of classes, such as 名词, repeats itself
+            return place
     # Where the other headings are familiar, the words are under the one that is not, such as 名称 or 药品.
-    unfamiliar = [place for place, name in enumerate(names) if name and not _OTHER_HEADING.fullmatch(name)]
-    repeated = any(name in _column(below, place) for place, name in enumerate(names) if name)
-    if 2 * len(unfamiliar) <= sum(map(bool, names)) and not repeated:
+    named = [place for place, name in enumerate(names) if not name.isdigit()]
+    unfamiliar = [place for place in named if not _OTHER_HEADING.fullmatch(names[place])]
+    if 2 * len(unfamiliar) <= len(named):
         return next((place for place in unfamiliar if _most(map(_HAN.search, _column(below, place)))), None)
     return None
 
 
-def _sample(lines: list[str], separator: str) -> list[list[str]]:
-    """Rows to tell a layout by, whatever is wrong with them."""
-    return [next(csv.reader([line[:4096]], delimiter=separator, skipinitialspace=True)) for line in lines]
-
-
-def _rows(lines: Iterable[str], separator: str, path: object) -> Iterator[list[str]]:
-    try:
-        yield from csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    except csv.Error as error:
-        raise InputError(f"{path} is not a sound table: {error}. Look for a stray quote.") from None
-
-
 def _column(rows: Iterable[list[str]], column: int) -> Iterator[str]:
-    return (cell_text(row[column].strip()) for row in rows if column < len(row))
+    return (row[column].strip() for row in rows if column < len(row))
 
 
 def _each_apart(cells: Iterable[str]) -> Iterator[str]:
@@ -140,7 +146,7 @@ def _has_no_chinese(sample: list[list[str]], column: int) -> bool:
 
 def _loose_words(head: list[str], lines: Iterator[str]) -> Iterator[str]:
     """From lines with no separator. Whatever most lines have around their word is taken off them all."""
-    for around in (_MARK, _CODE):
+    for around in (_MARK,) if _are_mixed_terms(head) else (_MARK, _CODE):
         if _most((found := around.match(line)) and _HAN.search(line, found.end()) for line in head):
             head, lines = list(_without_start(around, head)), _without_start(around, lines)
             if around is _CODE:  # the words that share it
@@ -156,6 +162,19 @@ def _loose_words(head: list[str], lines: Iterator[str]) -> Iterator[str]:
     if _most(map(_BETWEEN_WORDS.search, head)):
         return _each_apart(lines)
     return _one_a_line(lines)
+
+
+def _are_mixed_terms(head: list[str]) -> bool:
+    """Whether the letters that open the lines belong to terms, as in "shell 脚本", and are no input method's codes.
+
+    Codes are the words' pinyin, or are shared by several words on a line, or open every line of a long table.
+    """
+    found = list(map(_LETTERS_AND_WORD.fullmatch, head))
+    if not _most(found) or (len(head) == HEAD_LINES and all(map(_CODE.match, head))):
+        return False
+    from taoci.lexicon.pinyin import readings
+
+    return not _most(match and match[1].startswith(readings(match[2])) for match in found)
 
 
 def _undressed(line: str) -> str:

@@ -42,6 +42,9 @@ class Alphabet:
         table[0] = True  # padding
         return table
 
+    def characters(self) -> Iterator[str]:
+        return map(chr, np.flatnonzero(self._has)[1:].tolist())
+
     def spells(self, words: Strings) -> Bools:
         chars = code_points(words)
         whole = np.ones(len(words), bool)
@@ -51,7 +54,7 @@ class Alphabet:
     def forms(self, word: str) -> list[str]:
         """What can stand for a word that the alphabet does not spell. Nothing, if a part would be a mere fragment."""
         flags = classes()
-        closed_up = "".join(_BETWEEN_HAN.sub("/", word).split())
+        closed_up = "".join(_BETWEEN_HAN.sub("\1", word).split())  # no alphabet has \1, so the word is cut there
         parts = []
         cut = ""  # the letters and digits that it cannot match
         for has, run in groupby(closed_up, lambda char: self._has[min(ord(char), len(self._has) - 1)]):
@@ -62,7 +65,8 @@ class Alphabet:
         if cut:
             # Without its Latin, 5G基站 still has a word for an input method, but A股市场 has only a fragment.
             parts = [part for part in parts if cut.isascii() and _is_general_word(part)]
-        parts = [part for part in parts if len(part) > 1 and any(flags[ord(char)] & HAN for char in part)]
+        if parts != [closed_up]:
+            parts = [part for part in parts if len(part) > 1 and any(flags[ord(char)] & HAN for char in part)]
         dotted = self._keeps_dots and self.spells(np.array([re.sub(f"[{DOTS}]", "", word)]))[0] and parts
         return [word, *parts] if dotted else parts
 

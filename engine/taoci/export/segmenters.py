@@ -3,6 +3,7 @@
 The modules that load numba are imported late, since the command line's help reads the table of formats.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,7 @@ _TAGS = {"person": "nr", "place": "ns", "organization": "nt", "verb": "v", "othe
 _NAMES = ("person", "place", "organization")
 _HANLP_TAGS = {"nrfg": "nr", "nrt": "nrf", "df": "d", "vq": "v", "zg": "z", "g": "n"}  # for those of jieba's it lacks
 _JAVA_INT_MAX = 2**31 - 1
+_SOLR_SYNTAX = re.compile(r"[\\,]|=(?=>)|^#")  # an escape, a separator, a one-way rule or a comment
 
 
 def write_lines(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
@@ -111,6 +113,19 @@ def ik_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:
                 cased.add(word)
             words.append(word)
         yield {"word": np.array(words, str)}
+
+
+def synonym_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:
+    """Each group of forms once, as a line of equivalent terms in Solr's syntax, which Elasticsearch also reads."""
+    written: set[str] = set()
+    for page in pages:
+        lines = []
+        for word, forms in zip(page["word"].tolist(), page["forms"].tolist(), strict=True):
+            if forms and word not in written:
+                written.update(forms)
+                context.words_written += len(forms)  # besides the one word that each line counts for
+                lines.append(", ".join(_SOLR_SYNTAX.sub(r"\\\g<0>", form) for form in (word, *forms)))
+        yield {"word": np.array(lines, object)}
 
 
 def pkuseg_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:

@@ -1,4 +1,4 @@
-"""A page of words with all its figures, as TSV, CSV or JSON Lines."""
+"""A page of words with all its figures, as TSV, CSV, JSON Lines or JSON."""
 
 import codecs
 import re
@@ -52,6 +52,14 @@ def write_jsonl(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes
         yield bytes(lines)
 
 
+def write_json(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
+    """One array, with an object on each line."""
+    yield b"["
+    for number, lines in enumerate(write_jsonl(pages, context)):
+        yield (b",\n" if number else b"\n") + lines[:-1].replace(b"\n", b",\n")
+    yield b"\n]\n"
+
+
 def delimited(pages: Iterable[Page], names: list[str], separator: str) -> Iterator[bytes]:
     """A header, and then the rows of each page."""
     yield (separator.join(_text_cell(name, separator) for name in names) + "\n").encode()
@@ -77,7 +85,8 @@ def _cells(column: Array, separator: str) -> tuple[str, list[Any]]:
 
 
 def as_text(value: object) -> str:
-    return "" if value is None else str(value)
+    """A cell of a table. A tuple is a word's other forms."""
+    return "" if value is None else "; ".join(value) if isinstance(value, tuple) else str(value)
 
 
 def _text_cell(text: str, separator: str) -> str:

@@ -140,7 +140,7 @@ def _known_words(files: Sequence[StrPath], words: Iterable[str], progress: Liste
         known.update(map(fold, words_of(words)))
     notices: list[str] = []
     for file in files:
-        from taoci.export import read_known
+        from taoci.export.known import read_known
 
         known |= read_known(file, notices)
     if progress:

@@ -5,7 +5,7 @@ from taoci.reading.guesses import summed_up
 from taoci.reading.inputs import Found, Input, find_inputs
 from taoci.reading.kinds import NotText, is_markup
 from taoci.reading.options import VERSION, ReadOptions
-from taoci.reading.reader import Reader, Run, read_lines, readers, without_markup
+from taoci.reading.reader import Reader, Run, readers, without_markup
 
 __all__ = [
     "VERSION",
@@ -18,7 +18,6 @@ __all__ = [
     "Run",
     "find_inputs",
     "is_markup",
-    "read_lines",
     "readers",
     "summed_up",
     "without_markup",

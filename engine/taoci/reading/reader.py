@@ -1,6 +1,5 @@
 """One input as documents, whatever its compression, encoding and format."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -15,11 +14,11 @@ from taoci.reading.decoding import with_line_feeds
 from taoci.reading.fields import HAN, FieldReader
 from taoci.reading.guesses import Guess
 from taoci.reading.inputs import STDIN, Input
-from taoci.reading.kinds import ARCHIVES, format_of, has_binary_suffix, has_text_suffix, is_markup, not_text
+from taoci.reading.kinds import ARCHIVES, format_of, is_markup
 from taoci.reading.mending import mend, mend_pieces, spacing_notices
 from taoci.reading.opened import OpenFile, Origin, open_input
 from taoci.reading.options import Fields, ReadOptions
-from taoci.reading.records import Records, whole_lines
+from taoci.reading.records import Records
 from taoci.reading.wrapping import Unwrapper
 
 MAX_ARCHIVE_DEPTH = 3
@@ -181,16 +180,3 @@ def without_markup(name: str, text: str) -> str:
         with suppress(InputError):
             return "".join(run.text for run in Reader(file).runs())
     return text
-
-
-def read_lines(path: str | os.PathLike[str], notices: list[str]) -> Iterator[str]:
-    """The lines of a file such as a word list, decompressed and decoded, without their ends."""
-    source = Input(os.fspath(path), "", 0, ())
-    if has_binary_suffix(source.name):
-        raise not_text(source.name)
-    if format_of(source.name) != "text" and not has_text_suffix(source.name):
-        raise InputError(f"{source.name} is not a text file. Save it as plain text or CSV first.")
-    with closing(open_input(Origin(source, ReadOptions()))) as file:
-        for text in whole_lines(file.texts(), source.name):
-            yield from text[:-1].split("\n")
-    notices += file.notices

@@ -1,0 +1,98 @@
+"""Opening a file that holds a word list or review decisions. `reading` decodes it, and finds any table's header."""
+
+import codecs
+import csv
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import chain, pairwise
+
+import numpy as np
+
+from taoci.errors import InputError
+from taoci.export import scel
+from taoci.reading.formats.csv_layout import Layout, find_layout
+from taoci.reading.guesses import Guess
+from taoci.reading.inputs import Input
+from taoci.reading.kinds import format_of, has_binary_suffix, has_text_suffix, not_text
+from taoci.reading.opened import OpenFile, Origin, open_input
+from taoci.reading.options import ReadOptions
+from taoci.reading.records import whole_lines
+
+HAN_CHARACTER = "[〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+HEAD_LINES = 200  # from which a layout is told
+
+Counts = Callable[[list[str]], list[int]]
+
+_SHORT_BYTES = 4096
+_HAN_RUN = re.compile(f"{HAN_CHARACTER}+")
+
+
+def sheets_in(
+    path: str | os.PathLike[str], notices: list[str], counts: Counts | None = None
+) -> Iterator[Iterator[str]]:
+    """The lines of a file, or of each sheet of a workbook as CSV. `counts` counts strings in the user's own text."""
+    source = Input(os.fspath(path), "", 0, ())
+    format = format_of(source.name)
+    if has_binary_suffix(source.name):
+        raise not_text(source.name)
+    if format not in ("text", "excel") and not has_text_suffix(source.name):
+        raise InputError(f"{source.name} is not a word list. Save it as plain text, CSV or .xlsx first.")
+    with closing(open_input(Origin(source, ReadOptions()))) as stored:
+        start = next(stored.chunks, b"")
+        if start.startswith(scel.SIGNATURE):
+            yield chain(["word"], scel.scel_words(start + b"".join(stored.chunks), source.name))
+            return
+        is_workbook = format == "excel" or start.startswith(b"PK\3\4")
+        if len(start) < _SHORT_BYTES and not is_workbook:
+            start = _as_utf8(start, source.name, notices, counts)
+        file = OpenFile(stored.origin, source, chain([start], stored.chunks))
+        if is_workbook:
+            from taoci.reading.formats.excel import sheets
+        for label, pieces in sheets(file) if is_workbook else [(source.name, file.texts())]:
+            yield (line for text in whole_lines(pieces, label) for line in text[:-1].split("\n"))
+    notices += file.notices
+
+
+def _as_utf8(data: bytes, label: str, notices: list[str], counts: Counts | None) -> bytes:
+    """A few words are too little for the detector: 联合国宪章 in GBK passes for Big5, and 芯片 for UTF-8.
+
+    So take the encoding that gives the most pairs of characters known to the general dictionary or the user's text.
+    """
+    if data.isascii() or b"\0" in data or data.startswith((codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE)):
+        return data
+    known_pairs = {}
+    for encoding in ("utf-8", "gb18030", "cp950"):
+        with suppress(UnicodeError):
+            runs = _HAN_RUN.findall(text := data.decode(encoding))
+            if runs and encoding == "utf-8":
+                return codecs.BOM_UTF8 + data
+            known_pairs[text] = _how_many_known(["".join(pair) for run in runs for pair in pairwise(run)][:32], counts)
+    if any(known_pairs.values()):
+        return max(known_pairs, key=known_pairs.__getitem__).encode("utf-8-sig")
+    notices.append(Guess(f"{label} is too short to show its encoding. If its words look wrong, save it as UTF-8."))
+    return data
+
+
+def _how_many_known(strings: list[str], counts: Counts | None) -> int:
+    from taoci.lexicon.dictionary import general_dictionary
+
+    if not strings:
+        return 0
+    in_text = np.array(counts(strings)) > 0 if counts else False
+    return int((general_dictionary().contains(np.array(strings)) | in_text).sum())
+
+
+def layout_of(head: Iterable[str], separators: str, names: Sequence[str] = ()) -> Layout:
+    """A table's separator and header, in lower case, by its first lines. A line with one of `names` is the header."""
+    return find_layout("\n".join(line[:512] for line in head).lower(), separators, names)
+
+
+def rows_in(lines: Iterable[str], separator: str, path: object) -> Iterator[tuple[int, list[str]]]:
+    """Each row's cells, with the number of the line on which it ends."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        yield from ((reader.line_num, row) for row in reader)
+    except csv.Error as error:
+        raise InputError(f"{path} is not a sound table: {error}. Look for a stray quote.") from None
