@@ -1,43 +1,20 @@
 """The entry point: finds the command, and turns every failure into a message and an exit status."""
 
 import gc
-import importlib
 import os
 import sys
-from collections import UserDict
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import click
 
 import taoci
 from taoci_cli import signals, terminal
+from taoci_cli.commands import COMMANDS
 from taoci_cli.options import example
 from taoci_cli.progress import bar
 from taoci_cli.shell import expand_home
 
-# Each command and its module, in the order of the help. A run imports only the one that it needs.
-COMMANDS = {
-    "discover": "discover",
-    "index": "index",
-    "words": "words",
-    "query": "query",
-    "trends": "trends",
-    "timeline": "timeline",
-    "review": "review",
-    "tune": "tune",
-    "info": "info",
-    "score": "upkeep",
-    "remove": "upkeep",
-    "merge": "upkeep",
-    "compact": "upkeep",
-    "check": "upkeep",
-}
 FAILURE, WRONG_USAGE, INTERRUPTED = 1, 2, 130
-
-
-class _LazyCommands(UserDict[str, Any]):
-    def __getitem__(self, name: str) -> Any:
-        return getattr(importlib.import_module(f"taoci_cli.commands.{self.data[name]}"), name)
 
 
 class Commands(click.Group):
@@ -48,7 +25,7 @@ class Commands(click.Group):
 @click.group(
     "taoci",
     cls=Commands,
-    commands=_LazyCommands(COMMANDS),
+    commands=COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=example(
         "taoci discover novel.txt --new      # the whole job in one step",
@@ -65,6 +42,7 @@ def cli() -> None:
 def main() -> NoReturn:
     # taoci has its own threads; starting those of numpy's BLAS only slows every command's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.pop("NUMBA_DISABLE_JIT", None)  # meant for debugging other programs: our kernels only run compiled
     # Imports and catalogs make many objects and few cycles, so frequent collections only cost time.
     gc.set_threshold(200_000)
     terminal.prepare_streams()

@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM unwind the command, so that scratch space is cleared and the cursor comes back."""
+"""Ctrl-C, SIGTERM and SIGHUP end a command by an exception, so that it clears its scratch space on the way out."""
 
 import signal
 import socket
@@ -8,13 +8,13 @@ import time
 from types import FrameType
 
 _REPEAT_SECONDS = 0.5
-_STOPPING = (signal.SIGINT, signal.SIGTERM)
+_STOPPING = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def stop_on_signals() -> None:
     sys.unraisablehook = _report_unless_stopping
     for number in _STOPPING:
-        if signal.getsignal(number) != signal.SIG_IGN:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as `nohup` leaves SIGHUP
             signal.signal(number, _stop)
     if hasattr(signal, "pthread_kill"):
         reader, writer = socket.socketpair()

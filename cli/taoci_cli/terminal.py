@@ -1,9 +1,10 @@
-"""Results to standard output and messages to standard error, in UTF-8, with users' text kept inert."""
+"""Results to standard output and messages to standard error, in UTF-8, with control characters escaped."""
 
 import contextlib
 import errno
 import functools
 import io
+import json
 import os
 import re
 import sys
@@ -11,6 +12,7 @@ from typing import Any, TextIO
 
 import click
 
+from taoci_cli.commands import COMMANDS
 from taoci_cli.progress import bar
 
 # Control characters, line separators, marks that reverse the text, and the bytes of undecodable names.
@@ -34,7 +36,7 @@ def from_argument(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """One line that a terminal shows and does not obey."""
+    """The text as one line, with control characters escaped so that a terminal shows them and does not act on them."""
     return re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -45,8 +47,13 @@ def styled(text: str, stream: TextIO | None = None, **style: Any) -> str:
 
 
 def write(result: str | bytes) -> None:
-    """Send part of the result on at once. A reader that has had enough ends the command quietly."""
+    """Send part of the result on at once. If the reader has closed the pipe, the command ends quietly.
+
+    A str is ready for the screen. Bytes are in a file format, so a terminal gets their control characters escaped.
+    """
     bar.hide()
+    if isinstance(result, bytes) and sys.stdout.isatty():
+        result = _with_json_escapes(result.decode(errors="replace"))
     try:
         sys.stdout.buffer.write(result.encode() if isinstance(result, str) else result)
         sys.stdout.buffer.flush()
@@ -60,6 +67,15 @@ def write(result: str | bytes) -> None:
 
 def write_lines(lines: list[str]) -> None:
     write("".join(f"{line}\n" for line in lines))
+
+
+def write_json(record: object) -> None:
+    """One line. JSON itself escapes only the first 32 control characters, and a terminal obeys others too."""
+    write(_with_json_escapes(json.dumps(record, ensure_ascii=False)) + "\n")
+
+
+def _with_json_escapes(text: str) -> str:
+    return re.sub(rf"(?![\t\n]|\r\n){_UNSAFE}", lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def as_options(message: str) -> str:
@@ -80,9 +96,7 @@ def as_options(message: str) -> str:
 @functools.cache
 def _options() -> dict[str | None, click.Option]:
     """Every command's options, each under the keyword that it is passed to the library as."""
-    from taoci_cli.main import cli
-
-    params = (param for command in cli.commands.values() for param in command.params)
+    params = (param for command in COMMANDS.values() for param in command.params)
     return {param.name: param for param in params if isinstance(param, click.Option)}
 
 

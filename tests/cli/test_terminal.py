@@ -1,10 +1,13 @@
 """Terminals, pipes, locales, signals and start-up."""
 
 import contextlib
+import json
 import os
 import re
 import select
 import signal
+import subprocess
+import sys
 import time
 from functools import partial
 
@@ -53,6 +56,32 @@ def test_progress_shows_on_a_terminal_and_ctrl_c_leaves_no_scratch(run):
     assert not [path for path in (run.folder / "scratch").iterdir() if path.is_dir()]
 
 
+@pytest.mark.posix
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGKILL"])
+def test_no_scratch_outlives_a_hangup_or_else_the_next_compact(run, name):
+    main, terminal = os.openpty()
+    cache = {"XDG_CACHE_HOME": str(run.folder / "cache"), "HOME": str(run.folder / "cache")}
+    process = run.start("discover", "-", stderr=terminal, env=cache | {"TERM": "xterm"})
+    os.close(terminal)
+    assert "Reading" in read_terminal(main, until=b"Reading")
+    os.close(main)
+    process.send_signal(signal.Signals[name])
+    process.wait(10)
+    process.communicate()
+    if name == "SIGKILL":
+        assert list(run.folder.glob("cache/**/taoci-scratch-*"))
+        run("compact", "island.idx", env=cache)
+    assert not list(run.folder.glob("cache/**/taoci-scratch-*"))
+
+
+def test_disabling_numba_is_ignored_by_the_command_and_refused_by_the_library(run):
+    disabled = {"NUMBA_DISABLE_JIT": "1"}
+    assert "苔灯" in run("discover", "island.txt", env=disabled)[0]
+    script = [sys.executable, "-c", "import taoci; taoci.discover(texts='葡萄')"]
+    failed = subprocess.run(script, env=os.environ | disabled, capture_output=True)
+    assert b"TaociError: taoci cannot count or rank text while NUMBA_DISABLE_JIT is set" in failed.stderr
+
+
 def test_progress_gives_the_rate_and_the_time_left():
     assert describe(taoci.Progress("", 50_000_000, 950_000_000, "bytes"), 50_000_000, 5) == "  5%  10.0 MB/s  1:30 left"
     assert describe(taoci.Progress("", 1500, None, "words"), 1500, 10) == "1.5k words  150 words/s"
@@ -82,17 +111,21 @@ def test_the_locale_changes_nothing(run):
 @pytest.mark.posix
 def test_text_and_names_cannot_steer_the_terminal(run):
     name = os.fsdecode(b"\x1b[2J\xff.txt")
-    (run.folder / name).write_text("他说\x1b]0;标题\x07葡萄[red]\u202e很甜", "utf-8")
+    (run.folder / name).write_text("他说\x1b]0;标题\x07\x9b2J葡萄[red]\u202e很甜", "utf-8")
+    indexed = run("index", "odd.idx", name, "--batch", "[bold]")
+    as_json, _ = run("query", "odd.idx", "葡萄", "--format", "jsonl", "--examples", 1)
+    assert json.loads(as_json)["examples"][0]["before"].endswith("\x9b2J")
     shown = "".join(
         [
-            *run("index", "odd.idx", name, "--batch", "[bold]"),
+            *indexed,
+            as_json,
             *run("query", "odd.idx", "葡萄"),
             *run("info", "odd.idx", "--sources"),
             *run("info", "odd.idx", "--sources", "--format", "jsonl"),
             *run("info", "\x1b[2J", status=1),
         ]
     )
-    assert not re.search("[\x1b\x07\u202e]", shown)
+    assert not re.search("[\x1b\x07\x9b\u202e]", shown)
     assert all(part in shown for part in ("[red]", "[bold]", r"\x1b[2J"))
 
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import json
-
 import click
 
 import taoci
 from taoci_cli.options import example, report_format_option, store_argument
 from taoci_cli.session import open_index
-from taoci_cli.terminal import counted, plain, size, write, write_lines
+from taoci_cli.terminal import counted, plain, size, write_json, write_lines
 
 _BATCHES_SHOWN = _SOURCES_SHOWN = 8
 
@@ -31,7 +29,7 @@ def info(store: str, sources: bool, format: str) -> None:
         if sources:
             record["source_names"] = names
         # A name that is not UTF-8 comes out as JSON's own escapes.
-        write(f"{json.dumps(record, ensure_ascii=False)}\n".encode(errors="backslashreplace"))
+        write_json(record)
     else:
         review = f"{accepted:,} accepted, {rejected:,} rejected" if decisions else "no decisions yet"
         write_lines(_describe(store, about, names, review, sources))

@@ -1,8 +1,7 @@
-"""`taoci query`."""
+"""`taoci query`: the figures of any string."""
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Iterator
 
@@ -11,7 +10,7 @@ import click
 import taoci
 from taoci_cli.options import edges_option, example, report_format_option, store_argument
 from taoci_cli.session import open_index
-from taoci_cli.terminal import complain, from_argument, write, write_lines
+from taoci_cli.terminal import complain, from_argument, write_json, write_lines
 
 _READABLE_EXAMPLES = 5
 
@@ -54,7 +53,7 @@ def query(
 
                 write_lines([""] * answered + portrait(result))
             else:
-                write(f"{json.dumps(result.as_dict(), ensure_ascii=False)}\n".encode(errors="backslashreplace"))
+                write_json(result.as_dict())
             answered = True
     if refused:
         raise click.exceptions.Exit(2)

@@ -2,6 +2,7 @@
 
 numba's own cache looks only at a kernel's own file, so it runs old code after a change to a function or a
 constant in another. It also trusts a damaged file, and fails where it cannot write.
+numba offers no public way to replace its cache, so this uses private names, and pyproject.toml bounds its version.
 """
 
 import enum

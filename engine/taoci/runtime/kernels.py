@@ -8,10 +8,14 @@ from llvmlite import ir
 from numba.core import event
 from numba.extending import intrinsic
 
+from taoci.errors import TaociError
 from taoci.runtime.kernel_cache import KernelCache
 from taoci.runtime.work import Work
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+if numba.config.DISABLE_JIT:  # kernels rely on machine integers and on intrinsics, so plain Python cannot run them
+    raise TaociError("taoci cannot count or rank text while NUMBA_DISABLE_JIT is set. Unset it, and start again.")
 
 
 def kernel(function: Function) -> Function:

@@ -1,4 +1,4 @@
-"""Scratch folders outside any index. Each is locked while in use, so what a killed run left can be told."""
+"""The cache folder, and temporary folders in it. Each is locked while in use, so an unlocked one can be deleted."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from pathlib import Path
 from taoci.errors import StorageError
 
 _LOCK_NAME = re.compile(r"taoci-scratch-[0-9a-f]{16}\.lock")
-_leftovers: set[Path] = set()  # their locks
+_leftovers: set[Path] = set()  # the locks of our own folders that could not be deleted yet
 
 
 def cache_folder() -> Path:
@@ -42,12 +42,16 @@ def cache_folder() -> Path:
     return usual
 
 
+def _usual_parent() -> Path:
+    return cache_folder() / "scratch"
+
+
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """A new folder that only this user can read, in `parent` or else in the cache."""
     from filelock import FileLock
 
-    parent = parent or cache_folder() / "scratch"
+    parent = parent or _usual_parent()
     with ExitStack() as exits:
         try:
             parent.mkdir(parents=True, exist_ok=True)
@@ -81,10 +85,11 @@ def clear_leftovers() -> None:
         _forget(lock)
 
 
-def clear_abandoned(parent: Path) -> None:
+def clear_abandoned(parent: Path | None = None) -> None:
+    """Delete the scratch folders that killed runs left in `parent`, or else in the cache."""
     from filelock import FileLock
 
-    for lock in parent.glob("taoci-scratch-*.lock"):
+    for lock in (parent or _usual_parent()).glob("taoci-scratch-*.lock"):
         # A lock without its folder may be one that its owner is just about to take.
         if _LOCK_NAME.fullmatch(lock.name) and lock.with_suffix("").is_dir():
             with suppress(OSError):  # in use (a Timeout is an OSError), or another user's

@@ -18,7 +18,7 @@ from taoci.runtime import sizes
 from taoci.runtime.arrays import Array
 from taoci.runtime.budget import MIB, PER_JOB, Budget
 from taoci.runtime.progress import Listener, Notice, Progress
-from taoci.runtime.scratch import scratch_folder
+from taoci.runtime.scratch import clear_abandoned, scratch_folder
 
 _BESIDE_ARRAYS = 296 * MIB  # what a sweep of gigabytes holds in other ways
 
@@ -56,7 +56,7 @@ class Work:
     ) -> None:
         self.memory, self.jobs = Budget.of(memory, jobs)
         self.sizes = sizes.SIZES
-        self._temp_dir = temp_dir
+        self._temp_dir = Path(temp_dir) if temp_dir else None
         self._listener = progress
         self._pool = ThreadPoolExecutor(self.jobs, "taoci")
         self._exits = ExitStack()
@@ -143,7 +143,12 @@ class Work:
 
     def scratch(self) -> Path:
         """A new, empty folder that lasts as long as this work."""
-        return self._exits.enter_context(scratch_folder(Path(self._temp_dir) if self._temp_dir else None))
+        return self._exits.enter_context(scratch_folder(self._temp_dir))
+
+    def clear_abandoned_scratch(self) -> None:
+        """What a killed command left may hold text, in the cache as well as in `temp_dir`."""
+        for parent in {None, self._temp_dir}:
+            clear_abandoned(parent)
 
     def stage(self, name: str, total: int | None, unit: str) -> Callable[[int], None]:
         """Begin a stage. Any thread may call the result with the units that it has just finished."""

@@ -27,6 +27,7 @@ def compact(update: Update, max_len: int | None) -> None:
         update.commit(max_len=max_len or manifest.max_len)
     tidy(update, fully=True)
     update.close_packs()
+    update.work.clear_abandoned_scratch()
     writer.confirm_erased()
 
 
