@@ -8,10 +8,11 @@ import numpy as np
 
 from taoci.counting import measures
 from taoci.counting.rows import EDGE, Histogram
-from taoci.runtime.arrays import I64, U32
+from taoci.runtime.arrays import I64
 from taoci.store.segments import Unpacked
 from taoci.store.snapshot import Snapshot
 
+_CHAR_BITS, _COUNT_BITS = 21, 42
 _NONE = Histogram(np.zeros(0, np.uint32), np.zeros(0, np.int64))
 
 
@@ -36,31 +37,35 @@ class Figures:
 class Side(NamedTuple):
     """One side's neighbours: distinct characters in order, and edges."""
 
-    chars: U32
+    chars: I64
     counts: I64
     edges: int
 
     @classmethod
     def total(cls, histograms: Sequence[Histogram]) -> "Side":
         chars, counts = histograms[0] if len(histograms) == 1 else map(np.concatenate, zip(*histograms, strict=True))
-        order = chars.argsort()
-        chars = chars[order]
+        # Sorting numbers that hold both is several times quicker than sorting an order. A count may be negative.
+        pairs = (chars.astype(np.int64) << _COUNT_BITS) + counts
+        pairs.sort()
+        chars = pairs + (1 << _COUNT_BITS - 1) >> _COUNT_BITS
         is_first = np.empty(len(chars), np.bool_)
         is_first[:1], is_first[1:] = True, chars[1:] != chars[:-1]
         firsts = is_first.nonzero()[0]
-        chars, counts = chars[firsts], np.add.reduceat(counts[order], firsts)
+        chars, counts = chars[firsts], np.add.reduceat(pairs - (chars << _COUNT_BITS), firsts)
         edges = 0
         if len(chars) and chars[0] == EDGE:
-            edges, counts[0] = int(counts[0]), 0
+            edges, counts[0] = counts.item(0), 0
         present = counts.nonzero()[0]
         return cls(chars[present], counts[present], edges)
 
     def spread(self) -> float:
-        return float(np.log2(self.counts) @ self.counts)
+        return float(np.log2(self.counts).dot(self.counts))
 
     def commonest_first(self) -> dict[str, int]:
-        order = (-self.counts).argsort(kind="stable")
-        return dict(zip(self.chars[order].view("U1").tolist(), self.counts[order].tolist(), strict=True))
+        pairs = self.chars - (self.counts << _CHAR_BITS)
+        pairs.sort()
+        chars = (pairs & (1 << _CHAR_BITS) - 1).astype("<u4").tobytes().decode("utf-32-le")
+        return dict(zip(chars, (-(pairs >> _CHAR_BITS)).tolist(), strict=True))
 
 
 def figures_of(snapshot: Snapshot, string: str, edges: str) -> Figures:

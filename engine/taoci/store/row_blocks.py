@@ -7,74 +7,108 @@ row's left one, then all the rows' own.
 """
 
 import struct
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from taoci.counting.rows import EDGE, Histogram, Rows
+from taoci.counting.rows import Histogram, Rows
 from taoci.runtime.arrays import I64, U32, Array
 from taoci.store.compression import decompress
 
 HEADER = struct.Struct("<HH?")  # rows, characters, whether there are top bytes
 
+# Tables for bytes.translate, from a row's head byte: to the number of its own characters,
+_OWN = bytes(max((head & 15) - (head >> 4), 0) for head in range(256))
+# and for each depth, to whether it shares no more than that with the row before it.
+_MAY_DIFFER = [bytes(head >> 4 <= depth for head in range(256)) for depth in range(16)]
 
-def unpack_blocks(blocks: Iterable[bytes]) -> Rows:
+
+class Block(NamedTuple):
+    """One block, decompressed. A query searches these bytes as they are, which is quicker than making `Rows`."""
+
+    heads: bytes
+    small_counts: bytes
+    large_counts: bytes
+    planes: tuple[bytes, bytes, bytes]  # the characters' low, middle and top bytes; the last may be empty
+
+    @classmethod
+    def of(cls, data: bytes) -> "Block":
+        rows, chars, has_top = HEADER.unpack_from(data)
+        low, rest = data[HEADER.size : HEADER.size + chars], decompress(data[HEADER.size + chars :])
+        top = 2 * rows + chars
+        end = top + chars * has_top
+        return cls(rest[:rows], rest[rows : 2 * rows], rest[end:], (low, rest[2 * rows : top], rest[top:end]))
+
+    def starts(self) -> I64:
+        """Where each row's own characters start in the planes, and where the last row's end."""
+        starts = np.frombuffer(b"\0" + self.heads.translate(_OWN), np.uint8).astype(np.int64)
+        starts[0] = len(self.heads)
+        return np.add.accumulate(starts, out=starts)
+
+    def find(self, starts: I64, string: str, known: int) -> tuple[int, int]:
+        """The range of the rows that start with the string. All rows start with its first `known` characters."""
+        heads, (low, middle, top), places = self.heads, self.planes, starts.data
+        start, stop = 0, len(heads)
+        for depth in range(known, len(string)):
+            char, at, end = ord(string[depth]), places[start] - 1, places[stop]
+            # Of the rows with this character at this depth, the first has it among its own characters.
+            while (at := low.find(char & 255, at + 1, end)) >= 0:
+                if middle[at] == char >> 8 & 255 and (top[at] if top else 0) == char >> 16:
+                    start = bisect_right(places, at) - 1
+                    if (heads[start] >> 4) + at - places[start] == depth:
+                        break
+            else:
+                return 0, 0
+            following = heads[start + 1 : stop].translate(_MAY_DIFFER[depth]).find(1)
+            stop = stop if following < 0 else start + 1 + following
+        return start, stop
+
+    def counts(self, start: int, stop: int) -> I64:
+        small = self.small_counts
+        return _counts(small[start:stop], self.large_counts[8 * small.count(0, 0, start) : 8 * small.count(0, 0, stop)])
+
+    def neighbours(self, starts: I64, start: int, stop: int, depth: int) -> tuple[Histogram, Histogram]:
+        """The left and right neighbours of the string of `depth` characters that these rows start with."""
+        heads, counts, first, end = self.heads[start:stop], self.counts(start, stop), starts[start], starts[stop]
+        chars = _points([plane[start:stop] + plane[first:end] for plane in self.planes])
+        branches = np.frombuffer(heads.translate(_MAY_DIFFER[depth]), np.bool_).nonzero()[0]
+        # The character at `depth` lies this far before the end of its row. A row that is too short has an edge there.
+        back = (np.frombuffer(heads, np.int8)[branches] & 15) - depth
+        right = chars.take(starts[start + 1 : stop + 1][branches] - back + (len(heads) - first), mode="clip")
+        return Histogram(chars[: len(heads)], counts), Histogram(right * (back > 0), np.add.reduceat(counts, branches))
+
+
+def unpack_blocks(data: Iterable[bytes]) -> Rows:
     """The rows of the blocks, end to end. The first row of each block shares nothing."""
-    heads, small_counts, large_counts = [], [], []
-    ranks = 2
-    lefts: list[tuple[bytes, bytes, bytes]] = []
-    owns: list[tuple[bytes, bytes, bytes]] = []
-    for block in blocks:
-        rows, chars, has_top = HEADER.unpack_from(block)
-        low, rest = block[HEADER.size : HEADER.size + chars], decompress(block[HEADER.size + chars :])
-        middle, top = rest[2 * rows : 2 * rows + chars], rest[2 * rows + chars : 2 * rows + 2 * chars]
-        top, ranks = (top, 3) if has_top else (bytes(chars), ranks)
-        heads.append(rest[:rows])
-        small_counts.append(rest[rows : 2 * rows])
-        large_counts.append(rest[2 * rows + chars * (1 + has_top) :])
-        lefts.append((low[:rows], middle[:rows], top[:rows]))
-        owns.append((low[rows:], middle[rows:], top[rows:]))
-
-    head = np.frombuffer(b"".join(heads), np.uint8)
+    blocks = list(map(Block.of, data))
+    head = np.frombuffer(b"".join([block.heads for block in blocks]), np.uint8)
     shared: Array = head >> 4
     length: Array = head & 15
     starts = np.zeros(len(head) + 1, np.int64)
     starts[1:] = length - shared
     np.add.accumulate(starts, out=starts)
-    points = np.zeros(len(head) + starts[-1], np.uint32)
-    for rank, plane in zip(range(ranks), zip(*lefts, *owns, strict=True), strict=False):
-        points.view(np.uint8)[rank::4] = np.frombuffer(b"".join(plane), np.uint8)
-    counts = np.frombuffer(b"".join(small_counts), np.uint8).astype(np.int64)
-    if large := b"".join(large_counts):
-        counts[counts == 0] = np.frombuffer(large, np.int64)
+
+    def plane(rank: int) -> bytes:
+        """All the left characters, and then all the rows' own."""
+        each = [(block.planes[rank] or bytes(len(block.planes[0])), len(block.heads)) for block in blocks]
+        return b"".join([*(chars[:rows] for chars, rows in each), *(chars[rows:] for chars, rows in each)])
+
+    points = _points([plane(rank) for rank in range(2 + any(block.planes[2] for block in blocks))])
+    counts = _counts(b"".join([b.small_counts for b in blocks]), b"".join([b.large_counts for b in blocks]))
     return Rows(shared, length, starts, points[len(head) :], points[: len(head)], counts)
 
 
-def find_rows(rows: Rows, string: str, known: int) -> tuple[int, int]:
-    """The range of one block's rows that start with the string. All start with its first `known` characters."""
-    start, stop = 0, len(rows.shared)
-    for depth, char in enumerate(map(ord, string[known:]), known):
-        firsts, chars = _branches(rows, start, stop, depth)
-        at = bisect_left(chars.data, char)
-        if at == len(chars) or chars.item(at) != char:
-            return 0, 0
-        start, stop = firsts.item(at), firsts.item(at + 1) if at + 1 < len(chars) else stop
-    return start, stop
+def _points(planes: list[bytes]) -> U32:
+    points = np.frombuffer(planes[0], np.uint8).astype(np.uint32)
+    for rank, plane in enumerate(filter(None, planes[1:]), 1):
+        points.view(np.uint8)[rank::4] = np.frombuffer(plane, np.uint8)
+    return points
 
 
-def neighbours_in(rows: Rows, start: int, stop: int, depth: int) -> tuple[Histogram, Histogram]:
-    """The left and right neighbours of the string of `depth` characters that these rows start with."""
-    firsts, chars = _branches(rows, start, stop, depth)
-    counts = rows.counts[start:stop]
-    return Histogram(rows.left[start:stop], counts), Histogram(chars, np.add.reduceat(counts, firsts - start))
-
-
-def _branches(rows: Rows, start: int, stop: int, depth: int) -> tuple[I64, U32]:
-    """Of rows that agree in `depth` characters: those where the next one may change, and what it is."""
-    firsts = (rows.shared[start:stop] <= depth).nonzero()[0]
-    firsts += start
-    chars = rows.symbols.take(rows.starts[firsts] - rows.shared[firsts] + depth, mode="clip")
-    if rows.length[start] <= depth:
-        chars[rows.length[firsts] <= depth] = EDGE
-    return firsts, chars
+def _counts(small: bytes, large: bytes) -> I64:
+    counts = np.frombuffer(small, np.uint8).astype(np.int64)
+    if large:
+        counts[counts == 0] = np.frombuffer(large, np.int64)
+    return counts

@@ -8,17 +8,18 @@ from typing import NamedTuple
 import msgpack
 import numpy as np
 
-from taoci.counting.rows import LAST_KEY, Histogram, Rows
+from taoci.counting.rows import LAST_KEY, Histogram
+from taoci.runtime.arrays import I64
 from taoci.store.compression import compress_array, decompress, decompress_array
 from taoci.store.manifest import Segment
-from taoci.store.row_blocks import find_rows, neighbours_in, unpack_blocks
+from taoci.store.row_blocks import Block
 from taoci.store.sealed import SealedFile
 
 _CHAR_BITS = 18
 _KEPT_DIRECTORIES = 1024  # about 80 KB each, over all segments
 
-# Blocks already unpacked, by file, record and place. Related strings often lie in one block.
-Unpacked = dict[tuple[SealedFile, int, int], Rows]
+# Blocks already decompressed, with their `starts`, by file, record and place. Related strings often lie in one block.
+Unpacked = dict[tuple[SealedFile, int, int], tuple[Block, I64]]
 
 
 class Directory(NamedTuple):
@@ -39,8 +40,8 @@ def _unpack_histogram(frame: bytes) -> Histogram:
 
 
 class SegmentReader:
-    def __init__(self, folder: Path, segment: Segment, among: int = 1) -> None:
-        """Open all the segment's files. `among` is the number of segments that share the cache."""
+    def __init__(self, folder: Path, segment: Segment, share: float = 1) -> None:
+        """Open all the segment's files. `share` is how much of the cache of directories it may use."""
         self.firsts = [key for part in segment.parts for key in part.firsts]
         self._lasts = [key for part in segment.parts for key in part.lasts]
         self._shards: list[tuple[SealedFile, int]] = []
@@ -48,14 +49,14 @@ class SegmentReader:
             file = SealedFile(folder, part.file)
             self._shards += ((file, record) for record in range(len(part.firsts)))
         self._directories: dict[int, Directory] = {}
-        self._kept = max(4, _KEPT_DIRECTORIES // among)
+        self._kept = max(4, int(_KEPT_DIRECTORIES * share))
 
     def _directory(self, shard: int) -> Directory:
         if not (directory := self._directories.get(shard)):
             file, record = self._shards[shard]
             directory = Directory(*msgpack.unpackb(decompress(file.frame(record, 0))))
             if len(self._directories) >= self._kept:
-                self._directories = {}
+                self._directories = dict(list(self._directories.items())[self._kept // 8 + 1 :])  # drop the oldest
             self._directories[shard] = directory
         return directory
 
@@ -76,19 +77,20 @@ class SegmentReader:
             file, record = self._shards[shard]
             yield from (file.frame(record, place) for place in self._places(shard, low, high))
 
-    def _rows_of(self, string: str, shard: int, unpacked: Unpacked) -> Iterator[tuple[Rows, int, int]]:
+    def _rows_of(self, string: str, shard: int, unpacked: Unpacked) -> Iterator[tuple[Block, I64, int, int]]:
         file, record = self._shards[shard]
         keys = self._directory(shard).keys
         for place in self._places(shard, string, string + LAST_KEY):
-            if not (rows := unpacked.get((file, record, place))):
-                rows = unpacked[file, record, place] = unpack_blocks([file.frame(record, place)])
+            if not (opened := unpacked.get((file, record, place))):
+                block = Block.of(file.frame(record, place))
+                opened = unpacked[file, record, place] = block, block.starts()
             low, high = keys[place - 1], keys[place] if place < len(keys) else self._lasts[shard]
             known = 0
             while known < len(string) and low[known : known + 1] == string[known] == high[known : known + 1]:
                 known += 1
-            start, stop = find_rows(rows, string, known)
+            start, stop = opened[0].find(opened[1], string, known)
             if start < stop:
-                yield rows, start, stop
+                yield *opened, start, stop
 
     def count(self, string: str, unpacked: Unpacked) -> int:
         count = 0
@@ -97,8 +99,8 @@ class SegmentReader:
             if stored is not None:
                 count += stored
             elif len(string) > 1:
-                for rows, start, stop in self._rows_of(string, shard, unpacked):
-                    count += sum(rows.counts[start:stop].tolist())
+                for block, _, start, stop in self._rows_of(string, shard, unpacked):
+                    count += sum(block.counts(start, stop).tolist())
         return count
 
     def neighbours(self, string: str, unpacked: Unpacked) -> Iterator[tuple[Histogram, Histogram]]:
@@ -111,5 +113,5 @@ class SegmentReader:
                     _unpack_histogram(file.frame(record, place + 1)),
                 )
             else:
-                for rows, start, stop in self._rows_of(string, shard, unpacked):
-                    yield neighbours_in(rows, start, stop, len(string))
+                for block, starts, start, stop in self._rows_of(string, shard, unpacked):
+                    yield block.neighbours(starts, start, stop, len(string))

@@ -12,7 +12,8 @@ from taoci.store.segments import SegmentReader, Unpacked
 
 
 def open_segments(folder: Path, segments: Sequence[Segment]) -> list[SegmentReader]:
-    return [SegmentReader(folder, segment, len(segments)) for segment in segments]
+    rows = max(1, sum(segment.rows for segment in segments))
+    return [SegmentReader(folder, segment, segment.rows / rows) for segment in segments]
 
 
 class Snapshot:
