@@ -166,9 +166,10 @@ def _recurring_pairs(window: str, cuts: list[_Break]) -> tuple[int, int]:
     The two are alike if the lines were cut at random places. Separate items that only happen to be of one length,
     such as lines of verse or clipped abstracts, have few across.
     """
+    text = "\n".join(dict.fromkeys(window.split("\n")))  # a line that is repeated whole proves nothing
     cuts = list({cut.above: cut for cut in cuts}.values())
-    across = sum(cut.above[-1] + cut.below[0] in window for cut in cuts)
-    return across, sum(window.count(cut.above[-2:]) > 1 for cut in cuts)
+    across = sum(cut.above[-1] + cut.below[0] in text for cut in cuts)
+    return across, sum(text.count(cut.above[-2:]) > 1 for cut in cuts)
 
 
 def _wraps(breaks: list[_Break], width: int) -> Iterator[_Break]:
