@@ -311,3 +311,12 @@ def test_a_corrected_kind_is_no_decision_and_can_be_cleared(tmp_path):
     assert decisions.kinds() == {"苔灯": "place"}
     with pytest.raises(UsageError, match="person, place"):
         decisions.correct_kind("苔灯", "lamp")
+
+
+def test_kinds_that_were_read_long_after_a_change_follow_the_next_change(tmp_path):
+    for number, kind in enumerate(("place", "person")):
+        Decisions(tmp_path).correct_kind("雾屿", kind)
+        assert Decisions(tmp_path).kinds() == {"雾屿": kind}
+        os.utime(tmp_path / "review/data.mdb", (1000 + number, 1000 + number))
+        Decisions(tmp_path).kinds().clear()
+        assert Decisions(tmp_path).kinds() == {"雾屿": kind}

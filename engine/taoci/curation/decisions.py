@@ -60,6 +60,10 @@ def _kind(record: bytes | None) -> str | None:
     return (record or b"")[:-_VERSION_BYTES].decode() or None
 
 
+def _all_kinds(stored: records.Records) -> dict[str, str]:
+    return {key.removeprefix(_KIND).decode(): kind for key, record in stored.items(_KIND) if (kind := _kind(record))}
+
+
 class Decisions:
     """The decisions of one index. Safe across threads and processes; a change is on disk when it returns.
 
@@ -94,13 +98,8 @@ class Decisions:
 
     def kinds(self, words: Iterable[str] | None = None) -> dict[str, str]:
         """The kinds that were corrected: all of them, or only those of `words`, which must be folded."""
-
-        def decode(stored: records.Records) -> dict[str, str]:
-            keys = (_KIND + word.encode() for word in words or ())
-            found = stored.items(_KIND) if words is None else ((key, stored.get(key)) for key in keys)
-            return {key.removeprefix(_KIND).decode(): kind for key, record in found if (kind := _kind(record))}
-
-        return records.read(self._path, decode, {})
+        kinds = records.read_cached(self._path, _all_kinds, {})  # every query asks, so this must be quick
+        return dict(kinds) if words is None else {word: kinds[word] for word in words if word in kinds}
 
     def accepted(self) -> set[str]:
         return {word for word, decision in self.all().items() if decision == "accepted"}

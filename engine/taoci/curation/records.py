@@ -1,17 +1,21 @@
-"""The one part of an index that changes in place: a small LMDB environment in STORE/review/.
+"""The key-value store behind decisions and tuned thresholds: a small LMDB environment in STORE/review/.
 
-It is outside the index's write lock, so words can be reviewed while text is being added.
+It is the only thing in an index that changes in place. It is outside the index's write lock, so words can be reviewed
+while text is being added. SQLite would be shorter, but it has no checksums either, and it makes a writer wait for
+readers unless it is in a mode (WAL) that fails on network disks.
 """
 
 import os
 import shutil
 import tempfile
 import threading
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import lmdb
 
@@ -22,6 +26,7 @@ T = TypeVar("T")
 
 FOLDER = "review"
 _FIRST_SIZE = 1 << 16
+_CLOCK_STEP = 3  # seconds: more than the coarsest step of any file system's times
 # A process may have an environment open only once, so each call opens and closes it under this lock.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -76,6 +81,24 @@ def read(index_path: Path, action: Callable[[Records], T], default: T) -> T:
         return _transact(folder, action, write=False)
 
 
+def read_cached(index_path: Path, action: Callable[[Records], T], default: T) -> T:
+    """Like `read`, but the last result serves until the file changes, which takes only a `stat` to check."""
+    folder = f"{index_path}/{FOLDER}"
+    try:
+        status = os.stat(f"{folder}/data.mdb")
+    except OSError:
+        return read(index_path, action, default) if os.path.exists(folder) else default
+    if time.time() - status.st_mtime < _CLOCK_STEP:  # another change this soon could leave the file's time the same
+        return read(index_path, action, default)
+    result: T = _read_once(index_path, action, (status.st_ino, status.st_mtime_ns, status.st_ctime_ns))
+    return result
+
+
+@lru_cache(16)
+def _read_once(index_path: Path, action: Callable[[Records], object], file_state: object) -> Any:
+    return read(index_path, action, None)
+
+
 def write(index_path: Path, action: Callable[[Records], T]) -> T:
     """Run `action` in a transaction that is on disk when this returns. It may be run more than once."""
     folder = index_path / FOLDER
@@ -86,7 +109,7 @@ def write(index_path: Path, action: Callable[[Records], T]) -> T:
 
 
 def _transact(folder: Path, action: Callable[[Records], T], *, write: bool) -> T:
-    with _turn(folder), _open(folder, write=write) as environment:
+    with _windows_lock(folder), _open(folder, write=write) as environment:
         while True:
             try:
                 with environment.begin(write=write) as transaction:
@@ -98,7 +121,7 @@ def _transact(folder: Path, action: Callable[[Records], T], *, write: bool) -> T
 
 
 def _create(folder: Path) -> None:
-    """Make the environment appear whole, so that a missing or empty file is always damage."""
+    """Build it under another name and then rename it, so that a missing or empty data file always means damage."""
     draft = Path(tempfile.mkdtemp(prefix="review.", dir=folder.parent))
     try:
         with lmdb.open(
@@ -116,7 +139,7 @@ def _create(folder: Path) -> None:
 
 
 def _file_mode(folder: Path) -> int:
-    """A file is for those who may use its folder."""
+    """Whoever may read or write the folder may do the same to the file."""
     return folder.stat().st_mode & 0o666
 
 
@@ -126,7 +149,7 @@ def _reserve(folder: Path, size: int) -> None:
         os.truncate(folder / "data.mdb", size)
 
 
-def _turn(folder: Path) -> AbstractContextManager[object]:
+def _windows_lock(folder: Path) -> AbstractContextManager[object]:
     """On Windows, processes take turns: LMDB's locks there vanish if one closes just as another opens."""
     if os.name != "nt" or not os.access(folder / "data.mdb", os.W_OK):
         return nullcontext()
