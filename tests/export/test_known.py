@@ -31,6 +31,8 @@ LISTS = {
     **{f"JSON, {name}": json.dumps(value, ensure_ascii=False, indent=2) for name, value in JSON_LISTS.items()},
     **{f"escaped JSON on one line, {name}": json.dumps(value) for name, value in JSON_LISTS.items()},
     "JSON Lines": "\n".join(map(json.dumps, GLOSSARY)),
+    "JSON from a chatbot": f"```json\n// 岛上的词\n{json.dumps(GLOSSARY)}\n```\n",
+    "two words in one cell": '序号,术语\n1,"苔灯\n捕雾帆"\n2,5G基站\n',
     "arrows": "苔灯->moss lamp #器物\n捕雾帆->fog sail #渔具\n5G基站->base station #设施\n",
     "one column under a heading": "Term\n苔灯\n捕雾帆\n5G基站\n",
     "pinyin first": "tai deng 苔灯\nbuwufan 捕雾帆\njizhan 5G基站\n",
@@ -167,3 +169,7 @@ def test_a_scel_file_may_end_in_other_data_but_not_early(page, tmp_path):
     (tmp_path / "list.scel").write_bytes(data[:-15])
     with pytest.raises(InputError, match="incomplete Sogou"):
         read_words(tmp_path / "list.scel", [])
+
+
+def test_wubi_codes_are_no_part_of_the_words(saved):
+    assert read_words(saved("acos 苔灯\nhntw 眠舱\nftmg 雾屿\niiii 潮汐\n"), []) == {"苔灯", "眠舱", "雾屿", "潮汐"}

@@ -58,7 +58,7 @@ def _rows(lines: list[str], path: object) -> Iterator[tuple[int, dict[str, str]]
     for number, row in rows_in(lines[above_header:], layout.separator, path):
         cells = [cell.strip() for cell in row]
         if {"word", "decision"} <= {*map(str.lower, cells)}:  # the header, which joined files have several times
-            names = list(map(str.lower, cells))
+            names = [cell.lower().replace(" ", "_") for cell in cells]
         elif any(cells):
             yield above_header + number, dict(zip(names, cells, strict=False))
 

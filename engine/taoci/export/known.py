@@ -68,7 +68,7 @@ def _from_first_entry(lines: Iterator[str], path: object) -> Iterator[str]:
 
 def _words_in_json(lines: Iterator[str], path: object) -> Iterator[str]:
     """Of JSON Lines, if the first line is a whole value and others follow it. Otherwise of one document."""
-    lines = (line for line in lines if not line.startswith("#"))
+    lines = (line for line in lines if not is_comment(line))
     head = list(islice(lines, 2))
     try:
         if len(head) == 2 and re.fullmatch(r"\s*[\[{].*[]}]\s*", head[0]) and head[1].lstrip()[0] in "[{":

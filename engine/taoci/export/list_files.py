@@ -91,7 +91,7 @@ def layout_of(head: Iterable[str], separators: str, names: Sequence[str] = ()) -
 
 def rows_in(lines: Iterable[str], separator: str, path: object) -> Iterator[tuple[int, list[str]]]:
     """Each row's cells, with the number of the line on which it ends."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         yield from ((reader.line_num, row) for row in reader)
     except csv.Error as error:

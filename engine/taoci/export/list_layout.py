@@ -40,8 +40,8 @@ _DRESSED = re.compile(
 
 
 def is_comment(line: str) -> bool:
-    """Or the rule under a Markdown table's header."""
-    return line.lstrip().startswith(("#", "|-", "| -", "|:", "| :")) and not _HASHTAG.match(line)
+    """Whether a line is a comment, or Markdown's code fence or the rule under a table's header."""
+    return line.lstrip().startswith(("#", "//", "```", "|-", "| -", "|:", "| :")) and not _HASHTAG.match(line)
 
 
 def is_heading(name: str) -> bool:
@@ -100,7 +100,9 @@ def _word_column(names: list[str], below: list[list[str]]) -> int | None:
             return names.index(name)
     for place, name in enumerate(names):
         cells = list(filter(None, _column(below, place)))
-        if is_heading(name) and 2 * len(set(cells)) > len(cells):  # a column of classes, such as 名词, repeats itself
+        # 名词 may be a word's class rather than a heading, but a column of classes repeats itself.
+        is_varied = 2 * len(set(cells)) > len(cells) if cells else any(map(_OTHER_HEADING.fullmatch, names))
+        if is_heading(name) and is_varied:
             return place
     # Where the other headings are familiar, the words are under the one that is not, such as 名称 or 药品.
     named = [place for place, name in enumerate(names) if not name.isdigit()]
@@ -167,10 +169,13 @@ def _loose_words(head: list[str], lines: Iterator[str]) -> Iterator[str]:
 def _are_mixed_terms(head: list[str]) -> bool:
     """Whether the letters that open the lines belong to terms, as in "shell 脚本", and are no input method's codes.
 
-    Codes are the words' pinyin, or are shared by several words on a line, or open every line of a long table.
+    Codes are the words' pinyin, or are shared by several words on a line, or open every line of a long table, or
+    all have the four letters of Wubi (五笔).
     """
     found = list(map(_LETTERS_AND_WORD.fullmatch, head))
-    if not _most(found) or (len(head) == HEAD_LINES and all(map(_CODE.match, head))):
+    letters = {match[1] if match else "" for match in found}
+    is_wubi = len(letters) >= 4 and set(map(len, letters)) == {4}
+    if not _most(found) or is_wubi or (len(head) == HEAD_LINES and all(map(_CODE.match, head))):
         return False
     from taoci.lexicon.pinyin import readings
 
