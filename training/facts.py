@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taoci.lexicon.source import extended
 from taoci.runtime.arrays import F32, I64, U32, Array
+from taoci.runtime.hashing import extend_hash
 from taoci.text.characters import classes
 from taoci.text.spelling import code_points
 from training.lessons import Lesson
@@ -32,7 +32,7 @@ def occurrences(text: U32, strings: Sequence[str]) -> Iterator[tuple[I64, I64, i
     padded = np.r_[text, np.zeros(chars.shape[1], np.uint32)]
     starts, found, wanted = np.arange(len(text)), np.zeros(len(text), np.uint64), np.zeros(len(sizes), np.uint64)
     for size in range(1, chars.shape[1] + 1):
-        wanted, found = extended(wanted, chars[:, size - 1]), extended(found, padded[starts + size - 1])
+        wanted, found = extend_hash(wanted, chars[:, size - 1]), extend_hash(found, padded[starts + size - 1])
         # Among the strings with one beginning, that which ends here comes first.
         rows = np.flatnonzero(sizes >= size)
         rows = rows[np.lexsort((sizes[rows], wanted[rows]))]

@@ -5,14 +5,15 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from taoci.lexicon.dictionary import TRAITS_RANGE, Dictionary, levels
-from taoci.lexicon.source import hashes
+from taoci.lexicon.dictionary import Dictionary, levels
+from taoci.lexicon.traits import TRAITS_RANGE
 from taoci.ranking.cleaning import clean
 from taoci.ranking.cuts import TOKEN_BITS
 from taoci.ranking.evidence import gather_evidence
 from taoci.ranking.network import Knowledge
 from taoci.ranking.part import count_part
 from taoci.runtime.arrays import F32, U32, Array, Bools
+from taoci.runtime.hashing import hashes
 from training.silver import Silver, joined, spelled
 from training.verdicts import withheld
 

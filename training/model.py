@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taoci.lexicon.build import build_dictionary
-from taoci.lexicon.dictionary import Dictionary, general_dictionary
+from taoci.lexicon.dictionary import Dictionary, build_dictionary, general_dictionary
 from taoci.lexicon.source import source_lines
 from taoci.ranking.evidence import Evidence
 from taoci.ranking.features import first_features, second_features

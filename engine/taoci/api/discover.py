@@ -10,8 +10,9 @@ from taoci.api.wordlist import Word, Words
 from taoci.errors import UsageError
 from taoci.listing.filters import FilterOptions, StrPath, make_filters
 from taoci.runtime.progress import Listener
+from taoci.text.characters import HAN_CHARACTER
 
-_PHRASE = re.compile("[\u3400-\u9fff]+")
+_PHRASE = re.compile(f"{HAN_CHARACTER}+")
 
 
 def discover(

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.counting.rows import EDGE, Histogram, Rows
-from taoci.counting.wanted import NOTHING, extended, slot_of
+from taoci.counting.wanted import NOTHING, slot_of
 from taoci.runtime.arrays import I64, U8, U32, U64, Array
-from taoci.runtime.kernels import inlined, kernel
+from taoci.runtime.kernels import extend_hash, inlined, kernel
 from taoci.text.characters import WORD_LIMIT
 
 u64 = np.uint64
@@ -79,7 +79,7 @@ def _find_spans(rows: Rows, total: Array, least: int, wanted: U64, fewest: int, 
             while stop < size and shared[u64(stop)] > depth:
                 stop += 1
             weight, char = total[u64(stop)] - total[u64(row)], symbols[u64(starts[row] + depth - shared[row])]
-            keys[depth + 1] = key = extended(keys[depth], char)
+            keys[depth + 1] = key = extend_hash(keys[depth], char)
             if (
                 weight < least
                 and depth

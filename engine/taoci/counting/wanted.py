@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from taoci.runtime.arrays import U32, U64, Bools, Strings
-from taoci.runtime.kernels import inlined, kernel
+from taoci.runtime.kernels import extend_hash, inlined, kernel
 from taoci.text.spelling import code_points
 
 u64 = np.uint64
@@ -28,11 +28,6 @@ def are_wanted(table: U64, chars: U32) -> Bools:
     found = np.zeros(len(chars), np.bool_)
     _look_up(np.ascontiguousarray(chars), table, found)
     return found
-
-
-@inlined
-def extended(key: np.uint64, char: int) -> np.uint64:
-    return (key ^ key >> u64(29) ^ u64(char)) * u64(0x9E3779B97F4A7C15)
 
 
 @inlined
@@ -60,7 +55,7 @@ def _add_parts(chars: U32, table: U64) -> int:
             for at in range(start, chars.shape[1]):
                 if not chars[word, at]:
                     break
-                key = extended(key, chars[word, at])
+                key = extend_hash(key, chars[word, at])
                 slot = slot_of(table, key)
                 added += not table[slot]
                 table[slot] = key
@@ -72,5 +67,5 @@ def _look_up(chars: U32, table: U64, found: Bools) -> None:
     for word in range(len(chars)):
         key = u64(0)
         for at in range(chars.shape[1]):
-            key = extended(key, chars[word, at]) if chars[word, at] else key
+            key = extend_hash(key, chars[word, at]) if chars[word, at] else key
         found[word] = table[slot_of(table, key)] != 0

@@ -9,8 +9,8 @@ import numpy as np
 
 from taoci.export.context import ExportContext
 from taoci.export.tables import Page, rows_of
-from taoci.lexicon.source import hashes
 from taoci.runtime.arrays import U64, Bools, Strings
+from taoci.runtime.hashing import hashes
 from taoci.text.characters import HAN, WORD, classes
 from taoci.text.spelling import code_points
 

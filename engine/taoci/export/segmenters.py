@@ -12,8 +12,8 @@ import numpy as np
 from taoci.export.context import ExportContext
 from taoci.export.matching import Alphabet
 from taoci.export.tables import Page, joined, rows_of
-from taoci.lexicon.source import hashes
 from taoci.runtime.arrays import I64, Bools, Strings
+from taoci.runtime.hashing import hashes
 from taoci.text.spelling import code_points
 
 if TYPE_CHECKING:

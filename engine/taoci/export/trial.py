@@ -5,14 +5,17 @@ them, and mends a word. Where an end falls inside a token, one of the two is wro
 袭/人道. The text settles it, by how much it uses the pieces of either cut elsewhere.
 """
 
+import operator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from taoci.lexicon.frequencies import CHARACTERS_PER_WORD, frequency_at, jieba
-from taoci.lexicon.table import EMPTY_STRING, KEY, VALUE, length_of, longer, row_of, word_table
-from taoci.runtime.arrays import F64, I64, Array, Bools, Strings
-from taoci.runtime.kernels import inlined, kernel
+from taoci.lexicon.frequencies import CHARACTERS_PER_WORD, jieba
+from taoci.lexicon.lattice import START, STOP, WORD, best_after, best_before, find_arcs
+from taoci.lexicon.lexicon import Lexicon
+from taoci.runtime.arrays import F64, I32, I64, U32, U64, Array, Bools, Strings
+from taoci.runtime.hashing import EMPTY_STRING
+from taoci.runtime.kernels import extend_hash, inlined, kernel
 from taoci.text.spelling import code_points
 
 # To overrule a word of jieba's, an entry's cut must be this many times as likely. Counts alone favour a free
@@ -20,9 +23,9 @@ from taoci.text.spelling import code_points
 _ODDS = 200.0
 # jieba's frequencies count for this many tokens of text, so that a word unseen in a short text is still possible.
 _PRIOR_TOKENS = 20_000.0
-_WORDS_AT_A_PLACE = 8  # of jieba's that start there
+_ARCS_PER_CHARACTER = 8  # there is room for so many; only words nested in one another could make more
+_UNKNOWN_CHARACTERS = 1 << 16
 _FILTER_BITS = 24
-_USES_PER_CHARACTER = 4  # that are tried; only entries nested in one another can have more
 
 
 class Uses(NamedTuple):
@@ -46,77 +49,74 @@ class Uses(NamedTuple):
         return chosen
 
 
-class Trial:
+class _Cut(NamedTuple):
     """A text as jieba cuts it, apart from its guesses at unknown words."""
 
+    text: U32
+    slots: U64  # of jieba's lexicon
+    frequency: I32  # of each of its words
+    total: float
+    before: F64  # the log probability of the best cut up to each place
+    after: F64  # and from each place on
+    starts: I32  # of the token at each place
+    words: I32  # the number of that token's word
+    used: I32  # how often each word is a token
+
+
+class Trial:
     def __init__(self, text: str) -> None:
-        self._text = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).copy()
-        self._table, _, total = jieba()
-        self._total = float(total[0])
-        size = len(self._text)
-        self._before, self._after = np.full(size + 1, -np.inf), np.zeros(size + 1)
-        self._starts, self._rows = np.zeros(size + 1, np.int32), np.zeros(size, np.int32)
-        self._used = np.zeros(len(self._table), np.int32)
-        _cut(self._table, self._total, self._text, self._before, self._after, self._starts, self._rows, self._used)
-        self._grams = _gram_filter(self._text)
+        points, stock = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).copy(), jieba()
+        before, after = np.full((2, len(points) + 1), -np.inf)
+        starts, words = np.zeros((2, len(points) + 1), np.int32)
+        used = np.zeros(len(stock.frequency) + _UNKNOWN_CHARACTERS, np.int32)
+        self._cut = _Cut(points, stock.slots, stock.frequency, stock.total, before, after, starts, words, used)
+        self._arcs = np.empty((_ARCS_PER_CHARACTER * len(points) + 1, 3), np.int32)
+        _cut_text(self._cut, self._arcs)
+        self._grams = _gram_filter(points)
 
     def uses(self, words: Strings) -> Uses:
-        chars = code_points(words)
-        present = np.flatnonzero(_may_occur(self._grams, chars))
-        entries = word_table(chars[present], present.astype(np.uint64) + 1)
-        found = np.empty((_USES_PER_CHARACTER * len(self._text), 2), np.int32)
-        found = found[: _find(entries, self._text, found)]
-        entry, start = found[np.argsort(found[:, 0], kind="stable")].T.astype(np.int64, order="C")
-        end = start + np.strings.str_len(words)[entry]
+        cut, chars, lengths = self._cut, code_points(words), np.strings.str_len(words)
+        present = np.flatnonzero(_may_occur(self._grams, chars, lengths))
+        arcs = self._arcs[: _find(Lexicon.of(chars[present], present + 1).slots, cut.text, self._arcs)]
+        arcs = arcs[arcs[:, WORD] > 0]
+        start, end, entry = arcs[np.argsort(arcs[:, WORD], kind="stable")].T.astype(np.int64, order="C")
         gain = np.zeros(len(entry), np.int64)
-        _judge(self._table, self._total, self._text, self._starts, self._rows, self._used, entry, start, end, gain)
+        _judge(cut, entry, start, end, gain)
         changes = np.flatnonzero(gain)
         start, end = start[changes], end[changes]
-        margin = self._after[0] - self._before[start] - self._after[end]
-        joins = (self._starts[start] == start) & (self._starts[end] == end)
-        return Uses(entry[changes], self._total * np.exp(margin), gain[changes], joins)
+        margin = cut.after[0] - cut.before[start] - cut.after[end]
+        joins = (cut.starts[start] == start) & (cut.starts[end] == end)
+        return Uses(entry[changes] - 1, cut.total * np.exp(margin), gain[changes], joins)
 
 
 @kernel
-def _cut(
-    table: Array, total: float, text: Array, before: Array, after: Array, starts: Array, rows: Array, used: Array
-) -> None:
-    """Fill in the log probability of the best cut `before` and `after` each place, the start and the table's row of
-    the token at each place, and how often each row is `used`. Rows that hold nothing stand for unknown characters.
-    """
-    size = len(text)
-    # Every word in the text, in order. Looking them up is the cost, so both directions share this list.
-    room = _WORDS_AT_A_PLACE * size
-    ends, found, weights = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.float64)
-    first = np.zeros(size + 1, np.int32)
-    before[0] = word = 0
-    for start in range(size):
-        key = EMPTY_STRING
-        for end in range(start + 1, size + 1):
-            key = longer(key, text[end - 1])
-            row = row_of(table, key)
-            frequency = max(frequency_at(table, row), 1 if end - start == 1 else 0)
-            if frequency and word - first[start] < _WORDS_AT_A_PLACE:
-                ends[word], found[word], weights[word] = end, row, np.log(frequency / total)
-                before[end] = max(before[end], before[start] + weights[word])
-                word += 1
-            if not table[row, KEY]:
-                break
-        first[start + 1] = word
-    best = np.empty(size, np.int32)
-    for start in range(size - 1, -1, -1):
-        after[start] = -np.inf
-        for word in range(first[start], first[start + 1]):
-            if weights[word] + after[ends[word]] >= after[start]:
-                after[start], best[start] = weights[word] + after[ends[word]], word
+def _find(slots: U64, text: U32, arcs: I32) -> int:
+    return find_arcs(slots, text, 0, len(text), len(text), arcs)
+
+
+@inlined
+def _word_of(cut: _Cut, text: U32, arc: I32) -> Any:
+    """An arc's place in `used`. Characters that jieba lacks have theirs after its words."""
+    return arc[WORD] or len(cut.frequency) + text[arc[START]] % _UNKNOWN_CHARACTERS
+
+
+@kernel
+def _cut_text(cut: _Cut, arcs: I32) -> None:
+    size = len(cut.text)
+    weights, best_arc = np.empty(_find(cut.slots, cut.text, arcs)), np.empty(size + 1, np.int32)
+    for arc in range(len(weights)):
+        weights[arc] = np.log(max(cut.frequency[arcs[arc, WORD]], 1) / cut.total)
+    cut.before[0] = cut.after[size] = 0
+    best_before(arcs, weights, operator.add, cut.before, best_arc)
+    best_after(arcs, weights, operator.add, cut.after, best_arc)
     start = 0
     while start < size:
-        stop, token = ends[best[start]], found[best[start]]
+        stop, word = arcs[best_arc[start], STOP], _word_of(cut, cut.text, arcs[best_arc[start]])
         for place in range(start, stop):
-            starts[place], rows[place] = start, token
-        used[token] += 1
+            cut.starts[place], cut.words[place] = start, word
+        cut.used[word] += 1
         start = stop
-    starts[size] = size
+    cut.starts[size] = size
 
 
 @inlined
@@ -132,21 +132,21 @@ def _gram_filter(text: Array) -> Array:
     for start in range(len(text)):
         key = EMPTY_STRING
         for place in range(start, min(start + 3, len(text))):
-            key = longer(key, text[place])
+            key = extend_hash(key, text[place])
             byte, bit = _bit_of(key)
             grams[byte] |= bit
     return grams
 
 
 @kernel
-def _may_occur(grams: Array, chars: Array) -> Array:
+def _may_occur(grams: Array, chars: Array, lengths: I64) -> Array:
     may = np.ones(len(chars), np.bool_)
     for word in range(len(chars)):
-        length = length_of(chars, word)
+        length = lengths[word]
         for start in range(max(length - 2, 1)):
             key = EMPTY_STRING
             for place in range(start, min(start + 3, length)):
-                key = longer(key, chars[word, place])
+                key = extend_hash(key, chars[word, place])
             byte, bit = _bit_of(key)
             if not grams[byte] & bit:
                 may[word] = False
@@ -154,43 +154,23 @@ def _may_occur(grams: Array, chars: Array) -> Array:
     return may
 
 
-@kernel
-def _find(entries: Array, text: Array, found: Array) -> int:
-    """Fill `found` with each use's entry and start, and return their number."""
-    size = 0
-    for start in range(len(text)):
-        key = EMPTY_STRING
-        for place in range(start, len(text)):
-            key = longer(key, text[place])
-            row = row_of(entries, key)
-            if not entries[row, KEY]:
-                break
-            if entries[row, VALUE] and size < len(found):
-                found[size, 0], found[size, 1] = np.int64(entries[row, VALUE]) - 1, start
-                size += 1
-    return size
-
-
 @inlined
-def _likelihood(table: Array, total: float, used: Array, tokens: float, row: Any) -> Any:
-    """The log probability of a token in this text."""
-    return np.log((used[row] + _PRIOR_TOKENS * max(frequency_at(table, row), 1) / total) / (tokens + _PRIOR_TOKENS))
+def _likelihood(cut: _Cut, word: Any) -> Any:
+    """The log probability of a word in this text."""
+    prior = _PRIOR_TOKENS * (cut.frequency[word] if word < len(cut.frequency) else 1) / cut.total
+    return np.log((cut.used[word] + prior) / (len(cut.text) / CHARACTERS_PER_WORD + _PRIOR_TOKENS))
 
 
 @kernel
-def _leftover(table: Array, total: float, used: Array, tokens: float, text: Array, start: int, end: int) -> float:
+def _leftover(cut: _Cut, text: U32) -> float:
     """The log probability of the likeliest cut of what an entry leaves of the tokens around it."""
-    if start == end:
+    if not len(text):
         return 0.0
-    best = np.full(end - start + 1, -np.inf)
-    best[0] = 0
-    for first in range(end - start):
-        key = EMPTY_STRING
-        for last in range(first, end - start):
-            key = longer(key, text[start + last])
-            row = row_of(table, key)
-            if table[row, VALUE] or last == first:
-                best[last + 1] = max(best[last + 1], best[first] + _likelihood(table, total, used, tokens, row))
+    arcs, best = np.empty((len(text) ** 2 + 1, 3), np.int32), np.full(len(text) + 1, -np.inf)
+    weights, best[0] = np.empty(_find(cut.slots, text, arcs)), 0
+    for arc in range(len(weights)):
+        weights[arc] = _likelihood(cut, _word_of(cut, text, arcs[arc]))
+    best_before(arcs, weights, operator.add, best, np.empty(len(best), np.int32))
     return float(best[-1])
 
 
@@ -203,19 +183,9 @@ def _token_end(starts: Array, place: Any) -> Any:
 
 
 @kernel
-def _judge(
-    table: Array,
-    total: float,
-    text: Array,
-    starts: Array,
-    rows: Array,
-    used: Array,
-    entry: Array,
-    start: Array,
-    end: Array,
-    gain: Array,
-) -> None:
+def _judge(cut: _Cut, entry: I64, start: I64, end: I64, gain: I64) -> None:
     """Set the `gain` of each use. The uses of an entry lie together."""
+    text, starts, words, used = cut.text, cut.starts, cut.words, cut.used
     tokens = len(text) / CHARACTERS_PER_WORD
     first = 0
     while first < len(entry):
@@ -223,7 +193,7 @@ def _judge(
         while last < len(entry) and entry[last] == entry[first]:
             last += 1
         # Tokens that the entry overlaps are no evidence against it, so they are set aside meanwhile.
-        _count_overlapped(starts, rows, used, start[first:last], end[first:last], -1)
+        _count_overlapped(starts, words, used, start[first:last], end[first:last], -1)
         for use in range(first, last):
             low, high = starts[start[use]], _token_end(starts, end[use])
             if low == start[use] and high == end[use]:
@@ -238,23 +208,23 @@ def _judge(
             if end[use] < high < len(text):
                 high = _token_end(starts, high + 1)
             odds = np.log((last - first) / (tokens + _PRIOR_TOKENS))
-            odds += _leftover(table, total, used, tokens, text, low, start[use])
-            odds += _leftover(table, total, used, tokens, text, end[use], high)
+            odds += _leftover(cut, text[low : start[use]])
+            odds += _leftover(cut, text[end[use] : high])
             for place in range(low, high):
                 if starts[place] == place:
-                    odds -= _likelihood(table, total, used, tokens, rows[place])
+                    odds -= _likelihood(cut, words[place])
             gain[use] = 1 if odds > np.log(_ODDS) else -1
-        _count_overlapped(starts, rows, used, start[first:last], end[first:last], 1)
+        _count_overlapped(starts, words, used, start[first:last], end[first:last], 1)
         first = last
 
 
 @kernel
-def _count_overlapped(starts: Array, rows: Array, used: Array, start: Array, end: Array, step: int) -> None:
+def _count_overlapped(starts: Array, words: Array, used: Array, start: Array, end: Array, step: int) -> None:
     done = 0
     for use in range(len(start)):
         for place in range(max(starts[start[use]], done), end[use]):
             if starts[place] == place:
-                used[rows[place]] += step
+                used[words[place]] += step
         done = end[use]
 
 

@@ -1,1 +1,1 @@
-"""The general dictionary: the words of jieba, which nothing else reads."""
+"""Sets of words and the lattice that they make over a text; jieba's dictionary as such a set; and pinyin."""

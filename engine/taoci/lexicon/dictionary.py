@@ -1,8 +1,9 @@
-"""jieba's words and their Traditional forms, as a hash table that numpy and kernels both read.
+"""The general dictionary: jieba's words and their Traditional forms, each with a rough frequency and a part of speech.
 
 Building it takes seconds, so it is kept in the user's cache folder and mapped from there.
 """
 
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -10,15 +11,14 @@ import numpy as np
 from xxhash import xxh3_64_hexdigest
 
 from taoci.lexicon.cached import cached_arrays
-from taoci.lexicon.source import hashes, package_folder, source_file, source_lines
+from taoci.lexicon.lexicon import Lexicon
+from taoci.lexicon.source import Entries, package_folder, parse, source_file, source_lines
+from taoci.lexicon.traits import TRAITS_RANGE, count_roles, traits_of
 from taoci.runtime.arrays import F32, I64, U32, U64, Array, Bools, Strings
-from taoci.text.spelling import code_points
+from taoci.text.characters import WORD_LIMIT
+from taoci.text.spelling import code_points, strings_of
 
-# A slot holds the top 48 bits of a string's hash over an entry of 16 bits: from the top, whether a longer
-# word starts with the string, its part of speech, and its level, which is 0 unless the string is a word.
-SLOT_BITS = 21
-ENTRY_BITS = 16
-CONTINUES = 1 << 15
+# A word's value in the lexicon is its *entry*: its part of speech, above its level, which stands for its frequency.
 LEVEL_BITS = 8
 LEVELS_PER_BIT = 8  # level = 1 + LEVELS_PER_BIT * log2(frequency)
 # jieba's parts of speech, grouped. An entry's tag is 1 + the place of its group here, or else 0.
@@ -41,15 +41,16 @@ TAG_GROUPS = (
     "i l",
 )
 TAGS = len(TAG_GROUPS) + 1
-# Characters in this range have traits: the roles that they play in the dictionary's words.
-TRAITS_RANGE = range(0x3000, 0xA000)
 
 _TOTAL_FREQUENCY = 6e7  # of jieba's words
-_LAYOUT = 4  # part of the cached files' names
+_TAGS = {tag: number for number, group in enumerate(TAG_GROUPS, 1) for tag in group.split()}
+_LAYOUT = 5  # part of the cached files' names
+
+Converter = Callable[[str], str]
 
 
 class Dictionary(NamedTuple):
-    slots: U64
+    slots: U64  # of a Lexicon, whose words are in their simplified forms
     traits: F32
     simplified: U32  # the form in which each word character is looked up, so that variants meet
 
@@ -65,21 +66,7 @@ class Dictionary(NamedTuple):
 
     def entries(self, chars: U32) -> I64:
         """The entry for each row of code points, or 0."""
-        keys = hashes(self.simplified.take(chars, mode="clip"))
-        found = np.zeros(len(keys), np.int64)
-        asking = np.arange(len(keys))
-        slot = home_slots(keys)
-        while len(asking):
-            held = self.slots[slot]
-            hit = (held ^ keys[asking]) < (1 << ENTRY_BITS)
-            found[asking[hit]] = held[hit].astype(np.uint16)
-            further = ~hit & (held != 0)
-            asking, slot = asking[further], slot[further] + 1
-        return found
-
-
-def home_slots(keys: U64) -> I64:
-    return (keys >> (64 - SLOT_BITS)).astype(np.int64)
+        return Lexicon(self.slots).values(self.simplified.take(chars, mode="clip"))
 
 
 def levels(entries: Array) -> Array:
@@ -92,7 +79,7 @@ def probabilities(entries: I64) -> F32:
 
 
 def tags(entries: Array) -> Array:
-    return (entries & (CONTINUES - 1)) >> LEVEL_BITS
+    return entries >> LEVEL_BITS
 
 
 @cache
@@ -105,10 +92,38 @@ def fingerprint() -> str:
 @cache
 def general_dictionary() -> Dictionary:
     """The dictionary behind `--new`. The first call on a machine builds it."""
+    tables = cached_arrays(f"dictionary-{fingerprint()}", Dictionary._fields, lambda: build_dictionary(source_lines()))
+    return Dictionary(*tables)
 
-    def build() -> Dictionary:
-        from taoci.lexicon.build import build_dictionary
 
-        return build_dictionary(source_lines())
+def build_dictionary(lines: Iterable[str]) -> Dictionary:
+    """From the lines of jieba's dict.txt."""
+    from opencc import OpenCC
 
-    return Dictionary(*cached_arrays(f"dictionary-{fingerprint()}", Dictionary._fields, build))
+    converters = [OpenCC(name).convert for name in ("s2t", "t2tw", "t2hk")]
+    simplified = _simplified_forms(OpenCC("t2s").convert)
+    spelled, roles = [], np.zeros(1)
+    for batch in parse(lines):
+        spelled.append(_spellings(batch, converters, simplified))
+        roles = roles + count_roles(batch)
+    words, entries = map(np.concatenate, zip(*spelled, strict=True))
+    return Dictionary(Lexicon.of(code_points(words), entries).slots, traits_of(roles), simplified)
+
+
+def _simplified_forms(simplify: Converter) -> U32:
+    forms = np.arange(WORD_LIMIT, dtype=np.uint32)
+    converted = simplify("\n".join(map(chr, TRAITS_RANGE))).split("\n")
+    forms[TRAITS_RANGE] = [ord(form[0]) for form in converted]
+    return forms
+
+
+def _spellings(batch: Entries, converters: list[Converter], simplified: U32) -> tuple[Strings, U64]:
+    """The words as they are looked up, with their entries. A Traditional form may simplify to a second spelling."""
+    level = 1 + np.rint(LEVELS_PER_BIT * np.log2(batch.frequency)).astype(np.uint64)
+    entries = level | np.array([_TAGS.get(tag, 0) for tag in batch.tag.tolist()], np.uint64) << LEVEL_BITS
+    traditional = converters[0]("\n".join(batch.words))
+    forms = [traditional, *(regional(traditional) for regional in converters[1:])]
+    words = strings_of(simplified[code_points(np.array(batch.words + "\n".join(forms).split("\n")))])
+    words = words.reshape(1 + len(forms), len(entries))
+    form, row = np.nonzero(np.vstack([np.ones(len(entries), bool), words[1:] != words[0]]))
+    return words[form, row], entries[row]

@@ -3,30 +3,38 @@
 jieba cuts a sentence so as to maximise the product of frequency / total over its words.
 """
 
+import operator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from taoci.lexicon.cached import cached_arrays
 from taoci.lexicon.dictionary import fingerprint
+from taoci.lexicon.lattice import START, STOP, WORD, best_before, find_arcs
+from taoci.lexicon.lexicon import Lexicon
 from taoci.lexicon.source import parse, source_lines
-from taoci.lexicon.table import EMPTY_STRING, KEY, VALUE, length_of, longer, row_of, word_table
-from taoci.runtime.arrays import F64, I64, U64, Array, Strings
-from taoci.runtime.kernels import inlined, kernel
+from taoci.runtime.arrays import I32, I64, U8, U32, U64, Array, Strings
+from taoci.runtime.kernels import kernel
 from taoci.text.spelling import code_points
 
 CHARACTERS_PER_WORD = 1.6
 # A short text overstates how common its words are: ten uses in one article would outweigh 中国, and take
 # characters from other words wherever the dictionary is used. So rates are as if in this much more text.
 PRIOR_CHARACTERS = 1_600_000
-_TAG_BITS = 8
 
 
 class Jieba(NamedTuple):
-    table: U64  # a word's value is its frequency, over the place of its tag in `tags`
+    """Unlike the general dictionary, it has exact spellings and frequencies. Word number 0 is any that jieba lacks."""
+
+    slots: U64  # of a Lexicon, whose values are the words' numbers
+    frequency: I32  # by number
+    tag: U8  # by number: a place in `tags`
     tags: Strings
-    total: F64  # of the frequencies, in an array of one
+
+    @property
+    def total(self) -> float:
+        return float(self.frequency.sum())
 
 
 class Standing(NamedTuple):
@@ -39,53 +47,44 @@ class Standing(NamedTuple):
 
 @cache
 def jieba() -> Jieba:
-    return Jieba(*cached_arrays(f"jieba-1-{fingerprint()}", Jieba._fields, _build))
+    return Jieba(*cached_arrays(f"jieba-2-{fingerprint()}", Jieba._fields, _build))
 
 
 def _build() -> Jieba:
     words, frequencies, tags = map(np.concatenate, zip(*parse(source_lines()), strict=True))
-    names, places = np.unique(np.append(tags, ""), return_inverse=True)
-    values = frequencies.astype(np.uint64) << _TAG_BITS | places[:-1].astype(np.uint64)
-    return Jieba(word_table(code_points(words), values), names, frequencies.sum(keepdims=True))
-
-
-@inlined
-def frequency_at(table: Array, row: Any) -> Any:
-    return np.int64(table[row, VALUE] >> np.uint64(_TAG_BITS))
+    names, places = np.unique(np.insert(tags, 0, ""), return_inverse=True)
+    frequency = np.insert(frequencies, 0, 0).astype(np.int32)
+    return Jieba(Lexicon.of(code_points(words)).slots, frequency, places.astype(np.uint8), names)
 
 
 def rates(counts: Array, characters: int) -> I64:
     """The frequencies of words that occur so often in a corpus of `characters`."""
-    scale = jieba().total[0] * CHARACTERS_PER_WORD / (characters + PRIOR_CHARACTERS)
+    scale = jieba().total * CHARACTERS_PER_WORD / (characters + PRIOR_CHARACTERS)
     scaled: I64 = (counts * scale).astype(np.int64)
     return scaled
 
 
 def standing(words: Strings) -> Standing:
-    table, tags, total = jieba()
-    values, whole = np.zeros(len(words), np.int64), np.zeros(len(words), np.int64)
-    _look_up(table, total[0], code_points(words), values, whole)
-    own = values >> _TAG_BITS
-    return Standing(own, tags[values & ((1 << _TAG_BITS) - 1)], np.maximum(own, whole))
+    stock, chars, whole = jieba(), code_points(words), np.zeros(len(words), np.int64)
+    numbers = Lexicon(stock.slots).values(chars)
+    _least_frequencies(stock.slots, stock.frequency, stock.total, chars, np.strings.str_len(words), whole)
+    own = stock.frequency[numbers].astype(np.int64)
+    return Standing(own, stock.tags[stock.tag[numbers]], np.maximum(own, whole))
 
 
 @kernel
-def _look_up(table: Array, total: float, chars: Array, values: Array, whole: Array) -> None:
-    best = np.empty(chars.shape[1] + 1)  # the likeliest cut of each prefix
+def _least_frequencies(slots: U64, frequency: I32, total: float, chars: U32, lengths: I64, least: I64) -> None:
+    """For each word, the frequency at which it beats the likeliest way to cut it in pieces."""
+    room = chars.shape[1] ** 2 + 1
+    arcs, weights = np.empty((room, 3), np.int32), np.empty(room)
+    best, last_arc = np.empty(room), np.empty(room, np.int32)
     for word in range(len(chars)):
-        length = length_of(chars, word)
-        best[: length + 1] = 0
-        best[0] = 1
-        for start in range(length):
-            key = EMPTY_STRING
-            for end in range(start + 1, length + 1):
-                key = longer(key, chars[word, end - 1])
-                row = row_of(table, key)
-                if end - start == length:
-                    values[word] = table[row, VALUE]
-                else:
-                    frequency = max(frequency_at(table, row), 1 if end - start == 1 else 0)
-                    best[end] = max(best[end], best[start] * frequency / total)
-                if not table[row, KEY]:
-                    break
-        whole[word] = int(best[length] * total) + 1
+        size = lengths[word]
+        found = find_arcs(slots, chars[word], 0, size, size, arcs)
+        for arc in range(found):
+            is_whole = arcs[arc, STOP] - arcs[arc, START] == size
+            weights[arc] = 0 if is_whole else max(frequency[arcs[arc, WORD]], 1) / total
+        for place in range(size + 1):
+            best[place] = place == 0
+        best_before(arcs, weights[:found], operator.mul, best, last_arc)
+        least[word] = int(best[size] * total) + 1

@@ -1,4 +1,4 @@
-"""Finding and parsing jieba's dict.txt, and the hash by which its words are looked up."""
+"""Finding and parsing jieba's dict.txt."""
 
 from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.errors import TaociError
-from taoci.runtime.arrays import F64, U32, U64, Strings
+from taoci.runtime.arrays import F64, Strings
 
-MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _LINES_AT_ONCE = 20_000
 
 
@@ -43,16 +42,3 @@ def parse(lines: Iterable[str]) -> Iterator[Entries]:
     lines = iter(lines)
     while fields := " ".join(islice(lines, _LINES_AT_ONCE)).split():
         yield Entries(fields[::3], np.array(fields[1::3], float), np.array(fields[2::3]))
-
-
-def extended(keys: U64, chars: U32) -> U64:
-    """The hashes of some strings with one more character each. The empty string's is 0."""
-    return ((keys >> 29) ^ keys ^ chars) * MULTIPLIER
-
-
-def hashes(chars: U32) -> U64:
-    keys = np.zeros(len(chars), np.uint64)
-    for place in range(chars.shape[1]):
-        if len(rows := np.flatnonzero(chars[:, place])):
-            keys[rows] = extended(keys[rows], chars[rows, place])
-    return keys

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.runtime.arrays import I32, I64, U8, U16, U64, Array, Strings
-from taoci.runtime.kernels import inlined, kernel, prefetch
+from taoci.runtime.kernels import extend_hash, inlined, kernel, prefetch
 from taoci.text.spelling import utf16_of
 
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _GOES_ON = 1
 _AHEAD = 8
 u64 = np.uint64
@@ -65,7 +64,7 @@ class Matcher(NamedTuple):
 
 @inlined
 def _extended(key: np.uint64, unit: int) -> np.uint64:
-    return (key ^ key >> u64(29) ^ u64(unit + 1)) * _MULTIPLIER
+    return extend_hash(key, unit + 1)  # type: ignore[no-any-return]  # a NUL must change the hash too
 
 
 @inlined

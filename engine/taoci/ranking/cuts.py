@@ -1,14 +1,17 @@
 """How the general dictionary cuts a string and its surroundings, without the string's own entry."""
 
+import operator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from taoci.lexicon.dictionary import CONTINUES, ENTRY_BITS, LEVEL_BITS, SLOT_BITS, TAGS, Dictionary, probabilities
-from taoci.lexicon.source import MULTIPLIER
+from taoci.lexicon.dictionary import LEVEL_BITS, TAGS, Dictionary, probabilities
+from taoci.lexicon.lattice import START, STOP, WORD, best_before, find_arcs, home_slot, look_up, sum_after, sum_before
+from taoci.lexicon.lexicon import CONTINUES, VALUE
 from taoci.measuring.grams import Grams
 from taoci.runtime.arrays import F32, F64, I32, U8, U16, U32, U64, Array
-from taoci.runtime.kernels import inlined, kernel, prefetch
+from taoci.runtime.hashing import EMPTY_STRING, MULTIPLIER
+from taoci.runtime.kernels import extend_hash, inlined, kernel, prefetch
 from taoci.text.characters import classes
 from taoci.text.choices import LONGEST_TERM
 
@@ -25,6 +28,7 @@ _LONGEST_KNOWN = 6  # longer entries of the dictionary take no part
 _RARE_CHARACTER = 1e-8  # the probability of a character that has none, so that every text can be cut
 _WINDOW = LONGEST_TERM + 2 * AROUND + 1
 _AHEAD = 2  # occurrences
+_CONTINUES = 1 << 15  # marks, in an entry, that a longer word starts with the string
 _LEVELS = (1 << LEVEL_BITS) - 1
 u64 = np.uint64
 
@@ -58,6 +62,7 @@ class Cut(NamedTuple):
 def entries_of(grams: Grams, lookup: Lookup, entries: U16, keys: U64) -> None:
     """Fill in each row's entry in the dictionary, and the hash of its simplified form."""
     _entries(grams.last, grams.prefix, lookup, entries, keys)
+    entries &= _CONTINUES - 1
 
 
 def best_cuts(chars: U32, lengths: U8, lookup: Lookup) -> Cut:
@@ -71,7 +76,7 @@ def best_cuts(chars: U32, lengths: U8, lookup: Lookup) -> Cut:
         np.zeros((size, 2), np.int32),
         np.zeros((size, 3), np.uint16),
     )
-    _best_cuts(chars.reshape(-1), chars.shape[1], lengths, lookup, *_room(), cut)
+    _best_cuts(chars.reshape(-1), chars.shape[1], lengths, lookup, _Window.empty(), cut)
     return cut
 
 
@@ -82,75 +87,69 @@ def look_around(text: U32, starts: Array, lengths: U8, lookup: Lookup) -> U16:
     be as a word to win the place half the time, as a negative logarithm.
     """
     notes = np.empty((len(starts), NOTES), np.uint16)
-    _look_around(text, starts.astype(np.int32), lengths, lookup, *_room(), notes)
+    _look_around(text, starts.astype(np.int32), lengths, lookup, _Window.empty(), notes)
     return notes
 
 
-def _room() -> tuple[I32, F64]:
-    return np.zeros((_WINDOW * _LONGEST_KNOWN + 1, 3), np.int32), np.zeros((4, _WINDOW))
+class _Window(NamedTuple):
+    """Room for the lattice of one string and its surroundings."""
 
+    text: U32  # in simplified forms
+    arcs: I32
+    weights: F64
+    paths: F64  # three rows, with a value for each place
+    last_arc: I32
 
-@inlined
-def _extended(key: np.uint64, char: int, lookup: Lookup) -> np.uint64:
-    return (key >> u64(29) ^ key ^ u64(lookup.simplified[char])) * MULTIPLIER
-
-
-@inlined
-def _entry(key: np.uint64, slots: U64) -> int:
-    """This is `Dictionary.entries`, for one hash."""
-    slot = key >> u64(64 - SLOT_BITS)
-    while slots[slot] and (slots[slot] ^ key) >> u64(ENTRY_BITS):
-        slot += u64(1)
-    return int(slots[slot] & u64(0xFFFF))
+    @classmethod
+    def empty(cls) -> "_Window":
+        arcs = _WINDOW * _LONGEST_KNOWN + 1
+        text, last_arc = np.zeros(_WINDOW, np.uint32), np.zeros(_WINDOW, np.int32)
+        return cls(text, np.zeros((arcs, 3), np.int32), np.zeros(arcs), np.zeros((3, _WINDOW)), last_arc)
 
 
 @kernel
 def _entries(last: U32, prefix: I32, lookup: Lookup, entries: U16, keys: U64) -> None:
     for row in range(len(last)):
-        keys[row] = _extended(keys[prefix[row]] if prefix[row] >= 0 else u64(0), last[row], lookup)
-        if prefix[row] < 0 or entries[prefix[row]] & CONTINUES:
-            entries[row] = _entry(keys[row], lookup.slots)
+        keys[row] = extend_hash(keys[prefix[row]] if prefix[row] >= 0 else EMPTY_STRING, lookup.simplified[last[row]])
+        if prefix[row] < 0 or entries[prefix[row]] & _CONTINUES:
+            held = look_up(lookup.slots, keys[row])
+            entries[row] = held & VALUE | (_CONTINUES if held & CONTINUES else 0)
 
 
 @inlined
-def _find_words(text: U32, base: int, size: int, own_start: int, own_stop: int, lookup: Lookup, arcs: I32) -> int:
-    """Note the start, the end and the entry of each word in a window, by start. Every character is one."""
-    found = 0
-    for start in range(size):
-        key = u64(0)
-        for stop in range(start + 1, min(size, start + _LONGEST_KNOWN) + 1):
-            key = _extended(key, text[u64(base + stop - 1)], lookup)
-            entry = np.int64(_entry(key, lookup.slots))
-            arcs[u64(found), 0], arcs[u64(found), 1], arcs[u64(found), 2] = start, stop, entry & CONTINUES - 1
-            found += int((stop == start + 1) | ((entry & _LEVELS > 0) & ((start != own_start) | (stop != own_stop))))
-            if not entry & CONTINUES:
-                break
-    return found
+def _weigh_arcs(text: U32, base: int, size: int, own_start: int, own_stop: int, lookup: Lookup, window: _Window) -> Any:
+    """Fill the window from text[base : base + size], and return its arcs' probabilities. The string's own has 0."""
+    arcs = window.arcs
+    for at in range(size):
+        window.text[at] = lookup.simplified[text[u64(base + at)]]
+    found = find_arcs(lookup.slots, window.text, 0, size, _LONGEST_KNOWN, arcs)
+    for arc in range(found):
+        is_own = (arcs[arc, START] == own_start) & (arcs[arc, STOP] == own_stop) & (own_stop > own_start + 1)
+        window.weights[arc] = 0 if is_own else lookup.by_level[u64(arcs[arc, WORD] & _LEVELS)]
+    return window.weights[:found]
 
 
 @kernel
-def _best_cuts(chars: U32, width: int, lengths: U8, lookup: Lookup, arcs: I32, paths: F64, cut: Cut) -> None:
-    best, came_by = paths[0], paths[1]
+def _best_cuts(chars: U32, width: int, lengths: U8, lookup: Lookup, window: _Window, cut: Cut) -> None:
+    arcs, best = window.arcs, window.paths[0]
     for n in range(len(lengths)):
         size: Any = np.int64(lengths[n])
         for at in range(size + 1):
             best[at] = at == 0
-        for arc in range(_find_words(chars, n * width, size, 0, size, lookup, arcs)):
-            weight = best[arcs[arc, 0]] * lookup.by_level[arcs[arc, 2] & _LEVELS]
-            if weight > best[arcs[arc, 1]]:
-                best[arcs[arc, 1]], came_by[arcs[arc, 1]] = weight, arc
+        weights = _weigh_arcs(chars, n * width, size, 0, size, lookup, window)
+        best_before(arcs, weights, operator.mul, best, window.last_arc)
         cut.bits[n], at = -np.log2(best[size]), size
         while at:
-            arc = int(came_by[at])
-            entry, length = arcs[arc, 2], at - arcs[arc, 0]
+            arc = window.last_arc[at]
+            entry, length = arcs[arc, WORD], at - arcs[arc, START]
             cut.words[n] += 1
             cut.singles[n] += length == 1
             cut.tags[n, entry >> LEVEL_BITS] += 1
             for end in range(1 + (at == size)):
                 cut.ends[n, end], cut.sizes[n, end] = entry, length
-            key = u64(0)
+            key = EMPTY_STRING
             for place in range(at - length, at):
-                key = _extended(key, chars[n * width + place], lookup)
+                key = extend_hash(key, window.text[place])
             cut.tokens[n, 0] = key >> u64(64 - TOKEN_BITS)
             if cut.words[n] <= 2:
                 cut.tokens[n, int(cut.words[n])] = cut.tokens[n, 0]
@@ -158,16 +157,17 @@ def _best_cuts(chars: U32, width: int, lengths: U8, lookup: Lookup, arcs: I32, p
 
 
 @kernel
-def _look_around(text: U32, starts: I32, lengths: U8, lookup: Lookup, arcs: I32, paths: F64, notes: U16) -> None:
+def _look_around(text: U32, starts: I32, lengths: U8, lookup: Lookup, window: _Window, notes: U16) -> None:
     """Forward-backward over each window weighs all its cuts at once."""
-    forward, backward, inner = paths[0], paths[1], paths[2]
+    arcs, forward, backward, inner = window.arcs, window.paths[0], window.paths[1], window.paths[2]
     for n in range(len(starts)):
         # Most of the time would go in waiting for the text, and for the slots of pairs of characters.
         prefetch(text, np.int64(starts[min(n + 2 * _AHEAD, len(starts) - 1)]))
         coming = min(n + _AHEAD, len(starts) - 1)
         for i in range(starts[coming] - AROUND, starts[coming] + lengths[coming] + AROUND - 1):
-            pair = _extended(_extended(u64(0), text[u64(i)], lookup), text[u64(i + 1)], lookup)
-            prefetch(lookup.slots, np.int64(pair >> u64(64 - SLOT_BITS)))
+            first, second = lookup.simplified[text[u64(i)]], lookup.simplified[text[u64(i + 1)]]
+            pair = extend_hash(extend_hash(EMPTY_STRING, first), second)
+            prefetch(lookup.slots, np.int64(home_slot(lookup.slots, pair)))
         at: Any = np.int64(starts[n])
         length: Any = np.int64(lengths[n])
         before = after = 0
@@ -176,26 +176,19 @@ def _look_around(text: U32, starts: I32, lengths: U8, lookup: Lookup, arcs: I32,
         while after < AROUND and lookup.flags[text[at + length + after]]:
             after += 1
         end, size = before + length, before + length + after
-        found = _find_words(text, at - before, size, before, end, lookup, arcs)
-        for i in range(size + 1):
-            forward[i], backward[i], inner[i] = i == 0, i == size, i == before
+        weights = _weigh_arcs(text, at - before, size, before, end, lookup, window)
+        sum_before(arcs, weights, 0, size, forward)
+        sum_before(arcs, weights, before, size, inner)
+        sum_after(arcs, weights, size, backward)
         tag_before = tag_after = NO_WORD
         likeliest_before = likeliest_after = 0.0
-        for arc in range(found):
-            start, stop, entry = u64(arcs[arc, 0]), u64(arcs[arc, 1]), arcs[arc, 2]
-            weight = lookup.by_level[u64(entry & _LEVELS)]
-            forward[stop] += forward[start] * weight
-            inner[stop] += inner[start] * weight
-            better = (stop == before) & (forward[start] * weight > likeliest_before)
-            likeliest_before = forward[start] * weight if better else likeliest_before
-            tag_before = entry >> LEVEL_BITS if better else tag_before
-        for arc in range(found - 1, -1, -1):
-            start, stop, entry = u64(arcs[arc, 0]), u64(arcs[arc, 1]), arcs[arc, 2]
-            weight = lookup.by_level[u64(entry & _LEVELS)] * backward[stop]
-            backward[start] += weight
-            better = (start == end) & (weight > likeliest_after)
-            likeliest_after = weight if better else likeliest_after
-            tag_after = entry >> LEVEL_BITS if better else tag_after
+        for arc in range(len(weights)):
+            start, stop, tag = u64(arcs[arc, START]), u64(arcs[arc, STOP]), arcs[arc, WORD] >> LEVEL_BITS
+            to_here, from_here = forward[start] * weights[arc], weights[arc] * backward[stop]
+            better = (stop == before) & (to_here > likeliest_before)
+            likeliest_before, tag_before = (to_here, tag) if better else (likeliest_before, tag_before)
+            better = (start == end) & (from_here >= likeliest_after)
+            likeliest_after, tag_after = (from_here, tag) if better else (likeliest_after, tag_after)
         room = forward[before] * backward[end] / forward[size]
         setting = u64(0)
         for i in range(AROUND):

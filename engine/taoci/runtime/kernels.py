@@ -9,6 +9,7 @@ from numba.core import event
 from numba.extending import intrinsic
 
 from taoci.errors import TaociError
+from taoci.runtime import hashing
 from taoci.runtime.kernel_cache import KernelCache
 from taoci.runtime.work import Work
 
@@ -28,6 +29,9 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """A small step of a kernel, pasted into its callers: a real call would count references to arrays."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+
+
+extend_hash = inlined(hashing.extend_hash)
 
 
 def _prefetch(_context: Any, array: Any, index: Any) -> Any:

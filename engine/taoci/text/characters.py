@@ -12,6 +12,10 @@ WORD = 1
 HAN = 2
 LATIN = 4  # a Latin letter or any decimal digit
 
+# For regular expressions: the blocks that hold the characters flagged HAN, and one such character.
+HAN_RANGES = "々〇〻\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00016fe3\U00016ff2\U00016ff3\U00020000-\U0003ffff"
+HAN_CHARACTER = f"[{HAN_RANGES}]"
+
 CODE_POINTS = 0x110000
 # Every word character lies below this, so tables indexed by one can be short.
 WORD_LIMIT = 0x40000

@@ -1,0 +1,111 @@
+"""The word lattice of a text: its arcs, its best path, and the sums over all its paths. These are steps for kernels.
+
+An *arc* is one occurrence of a lexicon's word. Every single character is an arc too, so every text has a path.
+Arcs are rows of START, STOP and the word's value, in order of START. The caller gives each arc a weight.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from taoci.lexicon.lexicon import CONTINUES, PAYLOAD_BITS, VALUE
+from taoci.runtime.arrays import F64, I32, U32, U64, Array
+from taoci.runtime.hashing import EMPTY_STRING
+from taoci.runtime.kernels import extend_hash, inlined, kernel
+
+START, STOP, WORD = range(3)  # the columns of an arc
+u64 = np.uint64
+
+
+@inlined
+def home_slot(slots: U64, key: Any) -> Any:
+    return key >> u64(36) & u64(len(slots) - 1)
+
+
+@inlined
+def _slot(slots: U64, key: Any) -> Any:
+    """The slot that holds this hash, or else the empty one where it would go."""
+    slot = home_slot(slots, key)
+    # One branch, not two: the processor cannot guess whether a string is there, but it seldom needs a second slot.
+    while (slots[slot] != 0) & ((slots[slot] ^ key << u64(PAYLOAD_BITS)) >> u64(PAYLOAD_BITS) != 0):
+        slot = slot + u64(1) & u64(len(slots) - 1)
+    return slot
+
+
+@inlined
+def look_up(slots: U64, key: Any) -> Any:
+    """The VALUE and CONTINUES bits of the string with this hash."""
+    return np.int64(slots[_slot(slots, key)] & u64(VALUE | CONTINUES))
+
+
+@kernel
+def enter_words(slots: U64, chars: U32, values: U64) -> None:
+    for word in range(len(chars)):
+        key = EMPTY_STRING
+        for place in range(chars.shape[1] if chars[word, 0] else 0):
+            key = extend_hash(key, chars[word, place])
+            slot = _slot(slots, key)
+            held = slots[slot] | key << u64(PAYLOAD_BITS)
+            if place + 1 == chars.shape[1] or not chars[word, place + 1]:
+                slots[slot] = max(held, held & ~u64(VALUE) | values[word])
+                break
+            slots[slot] = held | u64(CONTINUES)
+
+
+@inlined
+def find_arcs(slots: U64, text: Array, base: int, size: int, longest: int, arcs: I32) -> int:
+    """Fill in the arcs of text[base : base + size], counted from `base`, and return their number.
+
+    `arcs` needs a row for each character and one more. If it fills up, the last places get only single characters.
+    """
+    found = 0
+    for start in range(size):
+        key = EMPTY_STRING
+        for stop in range(start + 1, min(size, start + longest) + 1):
+            key = extend_hash(key, text[u64(base + stop - 1)])
+            held = look_up(slots, key)
+            arcs[u64(found), START], arcs[u64(found), STOP], arcs[u64(found), WORD] = start, stop, held & VALUE
+            found += int((stop == start + 1) | ((held & VALUE > 0) & (found + size - start < len(arcs))))
+            if not held & CONTINUES:
+                break
+    return found
+
+
+@inlined
+def best_before(arcs: I32, weights: F64, join: Any, best: F64, last_arc: I32) -> None:
+    """Viterbi: the weight of the best path from the start to each place, and that path's last arc.
+
+    `join` is `operator.mul` for probabilities, or `operator.add` for their logarithms. The caller sets best[0] to
+    the weight of the empty path, and the rest to less than any path's.
+    """
+    for arc in range(len(weights)):
+        weight, stop = join(best[u64(arcs[arc, START])], weights[arc]), u64(arcs[arc, STOP])
+        if weight > best[stop]:
+            best[stop], last_arc[stop] = weight, arc
+
+
+@inlined
+def best_after(arcs: I32, weights: F64, join: Any, best: F64, first_arc: I32) -> None:
+    """Likewise from each place to the end. Of two equal paths, the one with the longer first word wins."""
+    for arc in range(len(weights) - 1, -1, -1):
+        weight, start = join(weights[arc], best[u64(arcs[arc, STOP])]), u64(arcs[arc, START])
+        if weight > best[start]:
+            best[start], first_arc[start] = weight, arc
+
+
+@inlined
+def sum_before(arcs: I32, weights: F64, origin: int, size: int, sums: F64) -> None:
+    """The forward pass: the total probability of the paths from `origin` to each place."""
+    for place in range(size + 1):
+        sums[place] = place == origin
+    for arc in range(len(weights)):
+        sums[u64(arcs[arc, STOP])] += sums[u64(arcs[arc, START])] * weights[arc]
+
+
+@inlined
+def sum_after(arcs: I32, weights: F64, size: int, sums: F64) -> None:
+    """The backward pass. The chance of a cut at a place is its two sums multiplied, over the sum of all paths."""
+    for place in range(size + 1):
+        sums[place] = place == size
+    for arc in range(len(weights) - 1, -1, -1):
+        sums[u64(arcs[arc, START])] += weights[arc] * sums[u64(arcs[arc, STOP])]
