@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any
 from zipfile import ZipFile, is_zipfile
@@ -84,6 +84,8 @@ def _xls_sheets(file: OpenFile, stored: IO[bytes]) -> Iterator[Sheet]:
         return "" if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
 
     def rows(sheet: Any) -> Rows:
+        # Many cells can share one long string.
+        file.origin.count_unpacked(sum(len(str(cell)) for row in range(sheet.nrows) for cell in sheet.row_values(row)))
         for row in filter(None, sheet.get_rows()):
             yield [*map(value, row), *[""] * (sheet.ncols - len(row))]
 
@@ -96,15 +98,9 @@ def _xls_sheets(file: OpenFile, stored: IO[bytes]) -> Iterator[Sheet]:
 def _as_csv(rows: Rows, file: OpenFile) -> Iterator[str]:
     with library_errors(file.label, _KIND):
         while some := list(islice(rows, _ROWS_AT_ONCE)):
-            text = _csv_text(some)
-            file.origin.count_unpacked(len(text))  # many cells can share one long string
-            yield text
-
-
-def _csv_text(rows: Iterable[list[Any]]) -> str:
-    text = io.StringIO()
-    # With the default line ending, CR LF, every version of Python quotes a cell that holds either character.
-    csv.writer(text).writerows(
-        [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row] for row in rows
-    )
-    return with_line_feeds(text.getvalue())
+            text = io.StringIO()
+            # With the default line ending, CR LF, every version of Python quotes a cell that holds either character.
+            csv.writer(text).writerows(
+                [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in row] for row in some
+            )
+            yield with_line_feeds(text.getvalue())
