@@ -2,6 +2,7 @@
 
 import datetime as dt
 import io
+import json
 import quopri
 import struct
 import zipfile
@@ -155,7 +156,10 @@ def as_parquet(**columns):
         lambda: pa.array([SAID.encode(), None], pa.binary()),
         lambda: pa.array([[SAID.encode()], []]),
         lambda: pa.array([[("zh", SAID), ("en", "Lamps")], None], pa.map_(pa.string(), pa.string())),
-        lambda: pa.array(['{"body": "' + SAID.encode("unicode_escape").decode() + '"}', None], pa.json_()),
+        pytest.param(
+            lambda: pa.array([json.dumps({"body": SAID}), None], pa.json_()),
+            marks=pytest.mark.skipif(not hasattr(pa, "json_"), reason="This pyarrow cannot write JSON columns."),
+        ),
     ],
     ids=["binary", "list of binary", "map", "json"],
 )

@@ -122,9 +122,10 @@ def test_joining_keeps_every_character_wherever_the_text_is_cut(monkeypatch, see
     assert "".join(whole.split()) == "".join(text.split())
 
 
-def test_kanripo(read, chunk_size):
-    lines = [f"{line}¶\n" for text in PARAGRAPHS for line in cut(text, 21)]
-    pages = (f"<pb:KR0a0001_WYG_001-{n}a>¶\n" + "".join(page) for n, page in enumerate(cut(lines, 8)))
+@pytest.mark.parametrize("end", ["¶\n", "¶  \r\n"])
+def test_kanripo(read, chunk_size, end):
+    lines = [line + end for text in PARAGRAPHS for line in cut(text, 21)]
+    pages = (f"<pb:KR0a0001_WYG_001-{n}a>{end}" + "".join(page) for n, page in enumerate(cut(lines, 8)))
     assert sentences(read("a.txt", "#+TITLE: 島志\n" + "".join(pages))[0]) == sentences(STORY)
 
 

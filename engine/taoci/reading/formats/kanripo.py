@@ -9,16 +9,18 @@ from taoci.reading.opened import OpenFile
 from taoci.reading.records import whole_lines
 
 _NARROWEST = 10
-_NOT_TEXT = re.compile(r"(?m)^#.*\n|<(?:pb|md):[^<>\n]*>(?:¶\n)?")  # properties, comments and page numbers
+_NOT_TEXT = re.compile(r"(?m)^#.*\n|<(?:pb|md):[^<>\n]*>(?:¶[ \t]*\n)?")  # properties, comments and page numbers
 _MISSING_CHARACTER = re.compile(r"&\w+;")
 # A note is printed in two half-width columns, and written as (right column/left column).
 _NOTE = re.compile(r"\(([^()/\n]*)/([^()/\n]*)\)")
-_LINE_END = re.compile("¶\n?")
+_LINE_END = re.compile("¶[ \t]*\n?")
 
 
 def looks_like_kanripo(head: str) -> bool:
     start = head[:2000]
-    return "¶" in start and ("<pb:" in start or start.count("¶\n") >= max(5, start.count("\n") / 2))
+    if "¶" not in start:
+        return False
+    return "<pb:" in start or start.replace(" ", "").count("¶\n") >= max(5, start.count("\n") / 2)
 
 
 def read(file: OpenFile) -> Iterator[str]:
