@@ -28,7 +28,8 @@ def inputs(bench: Bench) -> None:
         kind: [path]
         for kind, path in write_inputs(spread_text(bench, bench.options.mb), bench.fresh("inputs"), bench.options.files)
     }
-    many = list(kinds)[-1]
+    plain, *_, many = kinds
+    kinds[f"{plain}, --join none"] = [*kinds[plain], "--join", "none"]  # without the search for wrapped lines
     kinds[f"{many}, --encoding utf-8"] = [*kinds[many], "--encoding", "utf-8"]
 
     def index(arguments: list[object]) -> Measurement:

@@ -1,4 +1,4 @@
-"""From the paths that a user names to documents: find, decompress, decode, take the fields."""
+"""Turns the paths that a user names into text: finds the files, unpacks and decodes them, and drops markup."""
 
 from taoci.reading.dropping import PatternTooSlow
 from taoci.reading.guesses import summed_up

@@ -1,4 +1,4 @@
-"""The batch of a file, by its path, and of a record, by one of its fields."""
+"""Names the batch that text goes to: a file's from the date in its path, and a record's from one of its fields."""
 
 from collections.abc import Sequence
 
@@ -27,6 +27,8 @@ def batch_of_file(file: OpenFile) -> str | None:
 
 
 class RecordBatches:
+    """Names the batches of one file's records, and reports those records that lack the field."""
+
     def __init__(self, file: OpenFile, field: str) -> None:
         self._file, self._field, self._by = file, field, file.options.batch_by
         self._fallback = UNDATED if self._by else UNLABELLED

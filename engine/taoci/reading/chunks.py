@@ -105,7 +105,7 @@ def _inflate(method: str, chunks: Iterator[bytes], label: str) -> Iterator[bytes
 
 
 def _streams(new_decompressor: Callable[[], Any], chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Every stream of the file. The modules' own readers take padding, or a damaged later stream, for its end."""
+    """Every compressed stream in the file. Python's own readers stop silently at padding or a damaged later one."""
     decompressor = None
     for data in chunks:
         while data := data if decompressor else data.lstrip(b"\0"):

@@ -1,4 +1,4 @@
-"""Dates as people write them, in a field or in a path, as the names of batches: 2024-03-01, 2024-03 or 2024."""
+"""Reads a date as people write it, in a field or a path, and names its batch: 2024-03-01, 2024-03 or 2024."""
 
 import datetime as dt
 import os
@@ -33,7 +33,7 @@ _IN_PATH = re.compile(
     r"|(?!\d))"
 )
 _YEAR_LAST_IN_PATH = re.compile(rf"(?<!\d)(\d\d?)[-._](\d\d?)[-._]({_YEAR})(?!\d)")
-# Neither 2024/10 tips.txt nor 2024/10-tips.txt is of October.
+# The 10 in "2024/10 tips.txt" or "2024/10-tips.txt" starts a title, and does not mean October.
 _NUMBER_IN_TITLE = re.compile(r"(?<=/)\d\d?(?![-/._\d月日号]|$)|(?<=/\d{4}/)\d\d?(?=[-._][^\d/][^/]*\.\w+$)")
 _ONLY_A_DATE = re.compile(r"[-\d._年月日]+(?:\.[a-z.]+)?")
 _PATH_KEY = re.compile(r"(?<=/)(?:year|month|day)=")
@@ -47,7 +47,7 @@ class DateError(ValueError):
 def batch_of_value(value: object, by: str) -> str | None:
     """None if the value is empty. A time is left as it is written, and Unix time is read in UTC."""
     text = str(value if value is not None else "")
-    # Many records share a day, and few a second.
+    # The time is cut off first, so that all the records of a day share one entry in the cache.
     return _batch_of_text(text[:10] if text[4:5] == "-" == text[7:8] and text[10:11] in " T" else text, by)
 
 

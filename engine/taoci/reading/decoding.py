@@ -1,4 +1,4 @@
-"""Bytes to text, with undecodable bytes counted, and a file that has many refused."""
+"""Chooses a file's encoding and decodes it. Undecodable bytes are counted, and a file with many is refused."""
 
 import codecs
 import re
@@ -15,15 +15,18 @@ MAX_BAD_SHARE = 0.02
 
 _ENCODINGS = ("utf-8", "gb18030", "big5", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _SUPERSETS = {"big5": "cp950", "gb2312": "gb18030", "gbk": "gb18030"}  # what people mean by the shorter name
+# Levels of chardet's confidence
 _LIKELY = 0.2  # most Chinese scores above this, and Japanese or Korean read as Chinese below it
-_SURE = 0.5
-# Given so many bytes that are not ASCII, Big5 read as GB18030 scores below this, and real text above it.
+_SURE = 0.5  # enough to overrule an encoding that was given for a whole folder
+# In a sample with 96 bytes that are not ASCII, real text scores above 0.05, and Big5 read as GB18030 below it.
 _TELLING_BYTES, _RUBBISH = 96, 0.05
 # chardet's time grows with its sample, and a few hundred bytes that are not ASCII are all that it needs.
 _TELLING = re.compile(rb"(?s)[\0\x80-\xff](?:[\x01-\x7f]*+.){0,511}+")
-# Much ASCII, as in a log or a list with pinyin, lowers its confidence. A run's first byte may end a character.
+# Much ASCII, as in a log or a list with pinyin, lowers chardet's confidence, so each run is cut to two bytes.
+# Two, because the first may really be the second half of a GBK or Big5 character.
 _ASCII_RUN = re.compile(rb"([ -~][ -~\n\r\t])[ -~\n\r\t]+")
-# Chinese in UTF-8 nearly all decodes as GBK, to rubbish. It is known by its shape: a lead and two trailing bytes.
+# UTF-8 inside a GBK file decodes without error, to rubbish, so it has to be found by its bytes. As a quick first
+# test, this table turns each Chinese character of UTF-8 into "Ltt": a lead byte and two trailing ones.
 _SHAPES = bytes(b"L"[0] if 0xE3 <= n <= 0xE9 or n == 0xEF else b"t"[0] if 0x80 <= n <= 0xBF else 0 for n in range(256))
 _UTF8_CHINESE = re.compile(rb"(?:[\xe2-\xe9\xef][\x80-\xbf]{2}){6,}")
 _WESTERN = re.compile(rb"""(?i)(?:charset|encoding) ?= ?["']?(?:(?:windows-|cp)1252|iso-?8859-1|latin-?1|us-ascii)""")
@@ -82,7 +85,7 @@ def _decode(
     chunk += next(chunks, b"") if look_ahead else b""
     encoding = _choose(chunk, given, source, notices)
     decoder = codecs.getincrementaldecoder(encoding)(_MARK_BAD)
-    bad = wide = 0  # `wide` counts bytes beyond one a character: ASCII says nothing for an encoding
+    bad = wide = 0  # `wide` is bytes less characters: a measure of the text that is not ASCII, and could be wrong
     for data in chain((chunk,), filter(None, chunks), (b"",)):
         if encoding in ("gb18030", "cp950", "big5hkscs") and b"Ltt" * 6 in data.translate(_SHAPES):
             data = _UTF8_CHINESE.sub(lambda match: b"\xff" * len(match[0]), data)
@@ -114,7 +117,8 @@ def _choose(chunk: bytes, given: str | None, source: Input, notices: list[str]) 
         return "utf-8"  # chardet would say so too, but takes longer than all the rest of reading a small file
     label, (sample, encoding, confidence, media_type) = source.label, _detect(chunk)
     if given:
-        # An encoding that is given for one file also reaches its neighbours, and outlives the file's conversion.
+        # A given encoding may be wrong for this file: it covers a whole folder, and is remembered even after the
+        # user has converted the file to UTF-8.
         enough = _LIKELY if given.startswith("utf-16") else _SURE  # nearly any bytes decode as UTF-16
         if encoding and confidence >= enough and (encoding.startswith("utf") or source.name != source.root):
             if _SUPERSETS.get(given, given).replace("cp950", "big5hkscs")[:6] != encoding[:6]:
@@ -148,10 +152,13 @@ def _is_chinese_in_utf8(chunk: bytes) -> bool:
 
 
 def _detect(chunk: bytes) -> tuple[bytes, str | None, float, str | None]:
-    """A sample, and chardet's verdict on it. Later lines stand in for an opening that has a drawing or a stray byte."""
+    """A sample, with chardet's encoding, confidence and media type for it.
+
+    If the opening tells little, as a drawing or a stray byte does, later lines are tried.
+    """
     import chardet
 
-    verdicts = []
+    results = []
     at = 0
     while telling := _TELLING.search(chunk, at):
         start = at if at or telling.start() <= 1024 else telling.start() // 2 * 2
@@ -159,12 +166,12 @@ def _detect(chunk: bytes) -> tuple[bytes, str | None, float, str | None]:
         if b"\0" not in sample and not sample.startswith((codecs.BOM_LE, codecs.BOM_BE)):
             sample = sample[:16] + _ASCII_RUN.sub(rb"\1", sample[16:])
         guess = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False)
-        verdicts.append((sample, guess["encoding"], guess["confidence"], guess["mime_type"]))
+        results.append((sample, guess["encoding"], guess["confidence"], guess["mime_type"]))
         if guess["confidence"] >= _LIKELY and (guess["encoding"] or not at):
-            return verdicts[-1]
+            return results[-1]
         if not (at := chunk.find(b"\n", max(telling.start(), 2 * at)) + 1):
             break
-    return verdicts[0] if verdicts else (chunk, None, 0, None)
+    return results[0] if results else (chunk, None, 0, None)
 
 
 def _advice(source: Input, example: str) -> str:

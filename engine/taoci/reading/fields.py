@@ -1,4 +1,4 @@
-"""Choosing the fields that hold the text, and reading them."""
+"""Chooses which columns or keys of a file's records hold its text, and takes the text from them."""
 
 import pickle
 import re
@@ -9,13 +9,14 @@ from itertools import accumulate, chain
 from taoci.errors import InputError
 from taoci.reading.opened import OpenFile
 from taoci.reading.records import Records
+from taoci.text.characters import HAN_CHARACTER
 
 _MAX_UNDECIDED_CHARACTERS = 16_000_000
-HAN = "[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
-_HAN = re.compile(f"{HAN}+")
+_HAN = re.compile(f"{HAN_CHARACTER}+")
 _PUNCTUATED = re.compile("[，。！？；]")
-_VALUES_JUDGED, _RECORDS_WATCHED = 500, 8
-_PROSE_HAN = 8  # a value's mean: headlines have more, and names, places and dates fewer
+_VALUES_JUDGED = 500  # of a field, to tell whether it is prose
+_RECORDS_WATCHED = 8  # of each later chunk, for prose in a field that was not chosen
+_PROSE_HAN = 8  # Chinese characters in the average value: headlines have more, and names, places and dates fewer
 _NAMES_SHOWN = 12
 
 
@@ -26,9 +27,9 @@ class FieldReader:
         self.names = tuple(dict.fromkeys(file.options.fields))
         self.chosen = False
         self._file = file
-        self._passed_over: set[str] = set()  # fields that lie beside the chosen ones
-        self._weighed: set[str] = set()  # fields whose Chinese has been seen
-        self._unread: Counter[str] = Counter()  # prose in records that lack the fields that are read
+        self._passed_over: set[str] = set()  # fields with Chinese that share records with the chosen ones
+        self._weighed: set[str] = set()  # fields whose Chinese was already considered, or warned of
+        self._unread: Counter[str] = Counter()  # by field, the records whose only prose is there, and was missed
 
     def read(self, stream: Iterator[Records]) -> Iterator[tuple[Records, Sequence[str | None]]]:
         """The records, with the document of each."""
@@ -95,7 +96,7 @@ class FieldReader:
             held.append(pickle.dumps(records))
             present |= columns.keys()
             size += max(sum(sum(map(len, values)) for values in columns.values()), len(held[-1]) // 8)
-            # A document may give one column after another, so its prose may be yet to come.
+            # A JSON document may give one column after another, so its prose may be yet to come.
             last_chance = records.are_whole or size > _MAX_UNDECIDED_CHARACTERS
             if evidence and (last_chance or any(map(_is_prose, chinese.values()))):
                 break
@@ -110,7 +111,7 @@ class FieldReader:
             yield from map(pickle.loads, held)
 
     def _choose(self, chinese: dict[str, list[str]], present: set[str], records: Records) -> tuple[str, ...]:
-        """The one field that holds Chinese prose, or else Chinese."""
+        """The field that holds Chinese prose, or failing that, any Chinese. Several only if no record has two."""
         prose = [name for name, values in chinese.items() if _is_prose(values)]
         # With no prose, the usual field may just be empty here, and the Chinese an author's name.
         for fields in self._file.options.likely:

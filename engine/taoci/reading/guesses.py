@@ -1,15 +1,15 @@
-"""Notices of what the reader had to guess. A folder of small files can give thousands."""
+"""Warnings that say what a reader guessed about a file. A folder can give thousands, so like ones are summed up."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 _SHOWN = 3  # of each kind
-_PARTICULARS = re.compile(r"“.*”|\d[\d,]*")
+_PARTICULARS = re.compile(r"“.*”|\d[\d,]*")  # quotations and numbers, in which guesses of one kind differ
 
 
 class Guess(str):
-    """A notice that starts with its file's label. Unlike others, it reports no fault."""
+    """A notice that reports no fault, so that not every one need be shown. It starts with its file's label."""
 
 
 def summed_up(notices: Iterable[tuple[str, str]]) -> Iterator[str]:

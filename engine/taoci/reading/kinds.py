@@ -1,4 +1,4 @@
-"""What a file's name says that it holds."""
+"""Tells a file's format from its suffix, and says what to do with one that taoci cannot read."""
 
 from taoci.errors import InputError
 
@@ -64,7 +64,7 @@ def suffix_of(name: str) -> str:
 def format_of(name: str, read_as: str | None = None) -> str:
     """`read_as` overrides a suffix that names a kind of markup. In records, it applies to the fields."""
     format = _FORMAT_OF.get(suffix_of(name), "text")
-    # "text" looks for records before it applies the markup.
+    # formats/text.py applies the markup, after it has checked that the file is not JSON or a table.
     return "text" if read_as and format in _MARKUP else format
 
 

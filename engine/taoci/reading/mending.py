@@ -5,22 +5,22 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from taoci.reading.dropping import dropped
-from taoci.reading.fields import HAN
 from taoci.reading.guesses import Guess
 from taoci.reading.options import ReadOptions
+from taoci.text.characters import HAN_CHARACTER
 
 _WIDE = "[\u3001-\U0003ffff]"
 _SPACE = "[ \t\xa0\u2002-\u200a\u3000]"
 _WRAP = re.compile(rf"(?<=\S){_SPACE}*+\n(?=\S)")
 _LATIN_WRAP = re.compile(rf"(?<=[!-~]){_SPACE}*+\n(?=[A-Za-z0-9])")
 _GAP = re.compile(rf"(?<={_WIDE}){_SPACE}++(?=\S)|(?<=\S){_SPACE}++(?={_WIDE})")
-# Text can be mended in parts that are cut between a punctuation mark and a character that is no space.
+# Joining and simplifying never look past a punctuation mark that has no space after it, so text can be cut there.
 _LAST_CUT = re.compile(r"(?s).*[，。！？、,.](?=\S)")
 _LONGEST_UNCUT = 1 << 20
 _CLAUSE_WITH_ZHE = re.compile(r"(?<![^\n，。！？、,.])[^\n，。！？、,.著]*+著[^\n，。！？、,.]*")
 
-_HAN_RUN = re.compile(f"{HAN}+")
-_SPACED_RUN = re.compile(f"{_SPACE}(?<={HAN}.){_SPACE}*+(?={HAN})")
+_HAN_RUN = re.compile(f"{HAN_CHARACTER}+")
+_SPACED_RUN = re.compile(f"{_SPACE}(?<={HAN_CHARACTER}.){_SPACE}*+(?={HAN_CHARACTER})")
 _ENOUGH_GAPS = 100
 _SPACED_SHARE = 0.25  # segmented prose has about 0.5, and subtitles, which use spaces for commas, about 0.1
 
@@ -87,7 +87,8 @@ def _simplified(text: str) -> str:
     plain, taiwanese = _converter("t2s"), _converter("tw2s")
 
     def clause(match: re.Match[str]) -> str:
-        # Taiwan writes 隨著 for 随着. Its table would spoil Simplified text (显着, 什幺), so that is kept from it.
+        # Taiwan writes 隨著 for 随着, which only OpenCC's table for Taiwan converts. That table would spoil
+        # Simplified text (显著 to 显着, 什么 to 什幺), so it gets only the clauses that are Traditional.
         return taiwanese(match[0]) if plain(match[0]) != match[0] and "么" not in match[0] else match[0]
 
     return plain(_CLAUSE_WITH_ZHE.sub(clause, text) if "著" in text else text)

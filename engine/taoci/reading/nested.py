@@ -15,7 +15,7 @@ Pair = tuple[str, Any]  # a field, and one of its values
 
 
 def field_under(path: str, key: str) -> str:
-    """Records keyed by number, as pandas writes them, are like a list's: the number is no part of the field."""
+    """The field of a key inside `path`. A key that is a number, as pandas gives its rows, is left out of it."""
     if not path or path.isdecimal():
         return key
     return path if key.isdecimal() else f"{path}.{key}"
@@ -26,6 +26,8 @@ def too_deep(place: str) -> InputError:
 
 
 class Flattened:
+    """Records, each as a list of (field, value) pairs."""
+
     def __init__(self, records: list[list[Pair]], are_whole: bool = True) -> None:
         self._records, self.are_whole = records, are_whole
 
@@ -52,6 +54,8 @@ class Flattened:
 
 
 class Objects:
+    """Records as parsed JSON, which are flattened only where that cannot be avoided."""
+
     are_whole = True
 
     def __init__(self, records: list[Any], label: str) -> None:

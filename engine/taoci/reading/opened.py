@@ -1,4 +1,4 @@
-"""A file as a format receives it."""
+"""An open input file, as each format's reader receives it, and the limit on how much may be unpacked from it."""
 
 from __future__ import annotations
 
@@ -24,13 +24,13 @@ if TYPE_CHECKING:
 
 MAX_EXPANSION = 200  # times a file's size, for all that is unpacked from it
 FREE_EXPANSION = 1 << 28  # bytes that any file may unpack to
-OFFICE_WRAPPER = b"\xd0\xcf\x11\xe0"  # how Office's older files start, and newer ones that it has encrypted
+OFFICE_WRAPPER = b"\xd0\xcf\x11\xe0"  # the first bytes of .doc and .xls files, and of encrypted .docx and .xlsx
 _HELD_IN_MEMORY = 1 << 24
 
 
 @dataclass
 class Origin:
-    """A file on disk, with what its members and their members share."""
+    """A file on disk. If it is an archive, all that is inside shares its options, progress and limit on unpacking."""
 
     input: Input
     options: ReadOptions
@@ -40,7 +40,7 @@ class Origin:
     _reported: int = 0
 
     def report(self, count: int) -> None:
-        """Progress, which never passes the file's size, though a library may read a part twice."""
+        """Tells of bytes read. The total never passes the file's size, though a library may read some twice."""
         if self.input.size:
             count = min(count, self.input.size - self._reported)
         self._reported += count
@@ -71,7 +71,7 @@ class OpenFile:
         self.origin, self.input, self.options = origin, input, origin.options
         self.label, self.suffix = input.label, suffix_of(input.name)
         self.notices = [] if notices is None else notices
-        self.refusal: InputError | None = None  # what is known against it before it is read
+        self.refusal: InputError | None = None  # why it cannot be read, if that is known beforehand
         self._stored = stored
         self.chunks = decompressed(stored, self.label)
         if input.archive:
@@ -93,7 +93,7 @@ class OpenFile:
 
     @property
     def head(self) -> str:
-        """The first of `texts`."""
+        """The first piece of `texts`, by which to tell the format. It is not used up."""
         if self._head is None:
             self._head = next(self._texts, "")
         return self._head
@@ -103,7 +103,7 @@ class OpenFile:
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
-        """The file itself, or if it is compressed or in an archive, a copy that has no name."""
+        """The file itself, or if it is compressed or in an archive, a temporary copy."""
         name = self.input.name
         if not self.input.archive and name.lower().endswith(self.suffix) and os.path.isfile(name):
             try:
@@ -148,7 +148,7 @@ class OpenFile:
                 yield archive
 
     def needs_choice(self, message: str) -> TaociError:
-        """Wrong usage if the file was named outright. One odd file in a folder must not stop the rest."""
+        """A UsageError if the user named this very file. If not, an InputError, which stops no other file."""
         return UsageError(message) if self.input.name == self.input.root else InputError(message)
 
     def encrypted(self) -> InputError:
@@ -175,6 +175,8 @@ def open_input(origin: Origin) -> OpenFile:
 
 
 class _Reported(io.BufferedReader):
+    """A file that reports progress as a library reads it."""
+
     def __init__(self, name: str, origin: Origin) -> None:
         super().__init__(io.FileIO(name))
         self._origin = origin

@@ -1,4 +1,4 @@
-"""One input as documents, whatever its compression, encoding and format."""
+"""The way in to reading: turns one input file into text, whatever its compression, encoding and format."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -11,7 +11,7 @@ from taoci.errors import InputError
 from taoci.reading import formats
 from taoci.reading.batching import RecordBatches, batch_of_file
 from taoci.reading.decoding import with_line_feeds
-from taoci.reading.fields import HAN, FieldReader
+from taoci.reading.fields import FieldReader
 from taoci.reading.guesses import Guess
 from taoci.reading.inputs import STDIN, Input
 from taoci.reading.kinds import ARCHIVES, format_of, is_markup
@@ -20,10 +20,11 @@ from taoci.reading.opened import OpenFile, Origin, open_input
 from taoci.reading.options import Fields, ReadOptions
 from taoci.reading.records import Records
 from taoci.reading.wrapping import Unwrapper
+from taoci.text.characters import HAN_CHARACTER
 
 MAX_ARCHIVE_DEPTH = 3
 
-_HAN = re.compile(HAN)
+_HAN = re.compile(HAN_CHARACTER)
 _SAMPLE_CHARACTERS = 4000  # from a file's first Chinese on, in which to look for split words
 # Where these formats end a line, the line was meant to end, or their own reader has joined it already.
 _NEVER_WRAPPED = ("subtitles", "pdf")
@@ -32,7 +33,7 @@ _OFTEN_FOREIGN = ("text", "markdown", "json", "csv")
 
 
 class Run(NamedTuple):
-    """Documents end to end. A file without records is one document, in many runs that have no `ends`."""
+    """A piece of a file's text. It holds whole records, or if the file has none, any stretch of it and no `ends`."""
 
     text: str
     ends: Sequence[int] = ()  # where in `text` each record ends
@@ -40,9 +41,8 @@ class Run(NamedTuple):
 
 
 class Reader:
-    """Line ends come as "\\n", as does the end of each field, and each undecodable byte as U+FFFD.
+    """Gives one file's text as runs. Each line and field ends in "\\n", and an undecodable byte is U+FFFD.
 
-    A file that has grown gives its old text first, even if that ended inside a character or a record.
     InputError may come at any point, the end included, and then none of the text is to be trusted.
     UsageError asks for a choice of field. The attributes are complete once the runs end.
     """
@@ -143,7 +143,7 @@ def readers(
 ) -> Iterator[Reader]:
     """A reader for a file, or one for each member of an archive. Each must be done with before the next is taken.
 
-    InputError from here, rather than from a reader, condemns the whole archive. `on_bytes` is told of the stored
+    InputError from here, not from a reader, means that the whole archive is bad. `on_bytes` is told of the stored
     bytes as they are read. `scratch` gives a folder for the copies that some formats need.
     """
     return _readers(open_input(Origin(input, options, on_bytes, scratch)), 0)
@@ -166,7 +166,7 @@ def _readers(file: OpenFile, depth: int) -> Iterator[Reader]:
         except InputError as error:
             if started or not depth:
                 raise
-            file.refusal = error  # nothing of it was read, so the archive around it need not suffer
+            file.refusal = error  # nothing of it was read, so the outer archive can still be trusted
             yield Reader(file)
         finally:
             file.close()

@@ -13,9 +13,9 @@ PLAIN_TEXT_ADVICE = 'If it is plain text, give it a name that ends in .txt, and 
 
 
 class Records(Protocol):
-    """About a chunk's worth of records."""
+    """Some consecutive records of a file: rows of a table, or JSON objects."""
 
-    are_whole: bool  # and so show every field
+    are_whole: bool  # false for JSON that comes a column at a time, where other fields may be yet to come
 
     def columns(self) -> dict[str, list[str]]:
         """The strings of every field. Slow: for choosing a field."""

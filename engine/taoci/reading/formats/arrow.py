@@ -1,4 +1,4 @@
-"""Parquet, and Arrow's file, stream and Feather formats."""
+"""Reads Parquet, and Arrow's file, stream and Feather formats, as records, a small batch at a time."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

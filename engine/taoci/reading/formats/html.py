@@ -12,7 +12,8 @@ from taoci.reading.records import MAX_RECORD_CHARACTERS
 
 SECTION_CHARACTERS = 1 << 20  # a parsed page takes many times its size, so a longer one is parsed in sections
 _MAX_OPEN_TAGS = 1000  # in a section, since the parser's time grows with their square
-_GOING_ON = "<table><td>"  # A later section may start in a table. In a cell, both rows and paragraphs parse well.
+# Put before each later section, which may start in the middle of a table. After it, both rows and paragraphs parse.
+_GOING_ON = "<table><td>"
 
 # The tags that do not cut a word. Any other does.
 _INLINE = (
@@ -47,7 +48,7 @@ def read(file: OpenFile) -> Iterator[str]:
 
 
 def text_of(html: str) -> str:
-    """With a blank line after each paragraph."""
+    """The page's text, with a blank line after each paragraph."""
     return _parsed_text(with_closing_tags(_BREAK.sub("\n", _MEANINGLESS.sub("", html))))
 
 
@@ -73,7 +74,7 @@ def _parsed_text(html: str) -> str:
     if tree.body is None:
         return ""
     for node in reversed(tree.body.css(_UNSEEN)):
-        if node.tag != "body":  # hidden until a script has run
+        if node.tag != "body":  # some pages hide their body until a script has run
             node.decompose()
     for node in tree.body.css(_INLINE):
         node.unwrap(delete_empty=True)
@@ -110,7 +111,7 @@ def _unclosed(html: str) -> Counter[str]:
 
 
 def _last_cut(html: str) -> int:
-    """Before the last paragraph or row that is in no script, style or comment."""
+    """Where the last paragraph or row starts that is in no script, style or comment."""
     block = _BLOCK_START.match(html)
     cut = block.end() if block else 0
     lower = html[:cut].replace("İ", "i").lower()  # the one letter whose lower case is longer

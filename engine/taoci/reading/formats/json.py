@@ -1,4 +1,4 @@
-"""JSON Lines and JSON documents."""
+"""Reads JSON Lines and JSON documents as records, without holding a whole file in memory."""
 
 import json
 import re
@@ -27,7 +27,7 @@ _HALF_PAIR = re.compile(rb"\\ud(?<!\\\\ud)(?:[89ab]\w\w(?!\\ud[c-f])|(?<!\\ud[89
 
 
 def looks_like_json(head: str) -> bool:
-    """Not if one value, such as a story's title and author, is followed by prose."""
+    """Whether a file starts as JSON does. One object with prose after it, such as a story's title, does not count."""
     if not _DOCUMENT_START.match(head[:4096]):
         return False
     try:
@@ -175,7 +175,7 @@ class _Splitter:
 
 
 def _mended(texts: Iterator[str]) -> Iterator[bytes]:
-    """Without what programs write and the streaming parser refuses."""
+    """The JSON with NaN, huge numbers and half surrogate pairs replaced: programs write them, and ijson refuses."""
     rest, quote = b"", b""  # `quote` is the opening one of a string that an earlier piece began
     for text in chain(texts, ("",)):
         # A token or an escape that may go on in the next piece waits for it.
@@ -190,9 +190,9 @@ def _mended(texts: Iterator[str]) -> Iterator[bytes]:
 
 
 def _bare_quotes(data: bytes) -> int:
-    """Those that open or close a string."""
+    """How many quotes open or close a string, rather than being escaped in one."""
     after_backslash = _QUOTE_AFTER_BACKSLASH.findall(data)
-    if any(after_backslash):  # after two, of which the first may escape the second
+    if any(after_backslash):  # some quote follows two backslashes, and the first may escape the second
         after_backslash = _QUOTE_AFTER_BACKSLASH.findall(data.replace(b"\\\\", b""))
     return data.count(b'"') - len(after_backslash)
 
