@@ -1,1 +1,1 @@
-"""What people teach an index: decisions on words, and the thresholds learned from examples."""
+"""What a user tells an index: decisions on words, corrected kinds, and thresholds learned from examples."""

@@ -6,7 +6,7 @@ Both are stored by word, so they outlive any scores.
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from taoci.curation import records
 from taoci.curation.literals import Decision as Decision
@@ -17,6 +17,7 @@ from taoci.text.choices import KINDS
 StrPath = str | os.PathLike[str]
 Verdict = Decision  # its name in release 0.2.0's API
 Counts = Callable[[list[str]], list[int]]
+_When = Literal["always", "if different", "if unset"]
 
 # A record is a value, and then the version that set it. A cleared word keeps its record, so that undo can check it.
 _SIGNS: dict[str | None, bytes] = {"accepted": b"+", "rejected": b"-", None: b"0"}
@@ -52,6 +53,14 @@ class Imported(NamedTuple):
     step: Step
 
 
+def _several(words: str | Iterable[str]) -> Iterable[str]:
+    return map(literal, [words] if isinstance(words, str) else words)
+
+
+def _word(key: bytes) -> str:
+    return key.removeprefix(_KIND).decode()
+
+
 def _decision(record: bytes | None) -> Decision | None:
     return _DECISIONS.get((record or b"")[:1])
 
@@ -60,8 +69,12 @@ def _kind(record: bytes | None) -> str | None:
     return (record or b"")[:-_VERSION_BYTES].decode() or None
 
 
+def _all_decisions(stored: records.Records) -> dict[str, Decision]:
+    return {key.decode(): decision for key, record in stored.items() if (decision := _decision(record))}
+
+
 def _all_kinds(stored: records.Records) -> dict[str, str]:
-    return {key.removeprefix(_KIND).decode(): kind for key, record in stored.items(_KIND) if (kind := _kind(record))}
+    return {_word(key): kind for key, record in stored.items(_KIND) if (kind := _kind(record))}
 
 
 class Decisions:
@@ -76,7 +89,7 @@ class Decisions:
     ) -> None:
         self._counts = counts
         self._path = Path(index_path).absolute()
-        self._notice = notice
+        self._notice = notice or (lambda _: None)
 
     @property
     def version(self) -> int:
@@ -85,11 +98,7 @@ class Decisions:
 
     def all(self) -> dict[str, Decision]:
         """Every decision, in word order."""
-
-        def decode(stored: records.Records) -> dict[str, Decision]:
-            return {key.decode(): decision for key, record in stored.items() if (decision := _decision(record))}
-
-        return records.read(self._path, decode, {})
+        return records.read(self._path, _all_decisions, {})
 
     def get(self, word: str) -> Decision | None:
         """One word's decision, without reading the others."""
@@ -124,11 +133,11 @@ class Decisions:
 
     def decide_all(self, words: str | Iterable[str], decision: Decision | None) -> Step:
         """`decide` for many words in one transaction, so for all or none. `undo` takes the result."""
-        return self._store(dict.fromkeys(_literals(words), decision), {}).step
+        return self._store(dict.fromkeys(_several(words), decision), {}, "always").step
 
     def correct_kind(self, words: str | Iterable[str], kind: str | None) -> Step:
         """Set the kind that lists, exports and queries give these words. None goes back to the model's kind."""
-        return self._store({}, dict.fromkeys(_literals(words), kind)).step
+        return self._store({}, dict.fromkeys(_several(words), kind), "always").step
 
     def undo(self, step: Step) -> list[str]:
         """Take a step back in one transaction, except for what has changed again since. Returns the words undone."""
@@ -139,7 +148,7 @@ class Decisions:
             for key in keys:
                 # The old record has its old version, so the step before this one can be undone next.
                 stored.put(key, step.previous_records[key] or bytes(_VERSION_BYTES))
-            return list(dict.fromkeys(key.removeprefix(_KIND).decode() for key in keys))
+            return list(dict.fromkeys(map(_word, keys)))
 
         return records.write(self._path, take_back)
 
@@ -147,54 +156,36 @@ class Decisions:
         self, decided: Mapping[str, Decision], kinds: Mapping[str, str] | None = None, *, replace: bool = False
     ) -> Imported:
         """Add another index's `all()` and `kinds()`. Where this one differs it stays, unless `replace` is set."""
-        return self._store(
-            dict(zip(_literals(decided), decided.values(), strict=True)),
-            {literal(word): kind for word, kind in (kinds or {}).items()},
-            adopting=True,
-            replace=replace,
-        )
+        return self._store(decided, kinds or {}, "if different" if replace else "if unset")
 
-    def _store(
-        self,
-        decided: Mapping[str, Decision | None],
-        kinds: Mapping[str, str | None],
-        *,
-        adopting: bool = False,
-        replace: bool = True,
-    ) -> Imported:
-        """One transaction. With `adopting`, a value that is already there is not written again."""
+    def _store(self, decided: Mapping[str, Decision | None], kinds: Mapping[str, str | None], write: _When) -> Imported:
+        """Set decisions and kinds in one transaction. `write` says when a value replaces the stored one."""
         for decision in (each for each in decided.values() if each not in tuple(_SIGNS)):
             raise UsageError(f"A decision is 'accepted', 'rejected' or None, not {decision!r}.")
         for kind in (each for each in kinds.values() if each not in (*KINDS, None)):
             raise UsageError(f"A kind is one of {', '.join(KINDS)} or None, not {kind!r}.")
+        values = {literal(word).encode(): _SIGNS[decision] for word, decision in decided.items()}
+        values |= {_KIND + literal(word).encode(): (kind or "").encode() for word, kind in kinds.items()}
 
         def change(stored: records.Records) -> Imported:
             step, conflicts = Step(stored.version, {}, {}, {}), []
-
-            def put(word: str, key: bytes, value: bytes, read: Callable[[bytes | None], object]) -> bool:
+            for key, value in values.items():
                 old, new = stored.get(key), value + step.version.to_bytes(_VERSION_BYTES)
-                if adopting and read(old) == read(new):
-                    return False
-                if read(old) and not replace:
-                    conflicts.append(word)
-                    return False
-                step.previous_records[key] = old
-                stored.put(key, new)
-                return True
-
-            for word, decision in decided.items():
-                if put(word, key := word.encode(), _SIGNS[decision], _decision):
-                    step.previous[word] = _decision(step.previous_records[key])
-            for word, kind in kinds.items():
-                if put(word, key := _KIND + word.encode(), (kind or "").encode(), _kind):
-                    step.previous_kinds[word] = _kind(step.previous_records[key])
+                is_kind = key.startswith(_KIND)
+                meaning = _kind if is_kind else _decision
+                previous: dict[str, Any] = step.previous_kinds if is_kind else step.previous
+                if write != "always" and meaning(old) == meaning(new):
+                    continue
+                if write == "if unset" and meaning(old):
+                    conflicts.append(_word(key))
+                else:
+                    previous[_word(key)], step.previous_records[key] = meaning(old), old
+                    stored.put(key, new)
             changed = len(step.previous_records)
-            unchanged = len(decided) + len(kinds) - changed - len(conflicts)
-            return Imported(changed, unchanged, list(dict.fromkeys(conflicts)), [], step)
+            return Imported(changed, len(values) - changed - len(conflicts), list(dict.fromkeys(conflicts)), [], step)
 
-        if not (decided or kinds):  # nothing is created, so this works in a read-only index too
-            return Imported(0, 0, [], [], Step(self.version, {}, {}, {}))
-        return records.write(self._path, change)
+        # With nothing to store, nothing is created, so that works in a read-only index too.
+        return records.write(self._path, change) if values else Imported(0, 0, [], [], Step(self.version, {}, {}, {}))
 
     def import_file(self, path: StrPath, *, replace: bool = False) -> Imported:
         """`adopt` the decisions and kinds of an export: all of them, or none if a line is wrong."""
@@ -204,9 +195,8 @@ class Decisions:
         decided, kinds = read_decisions(path, notices, self._counts)
         absent = absent_words(list(dict.fromkeys([*decided, *kinds])), notices, self._counts, path)
         imported = self.adopt(decided, kinds, replace=replace)._replace(absent=absent)
-        if self._notice:
-            for notice in notices:
-                self._notice(notice)
+        for notice in notices:
+            self._notice(notice)
         return imported
 
     def export_bytes(self) -> bytes:
@@ -239,7 +229,3 @@ class Decisions:
         decided, kinds = self.all(), self.kinds()
         save(path, [as_table(decided, kinds)], f"decisions of {self._path.resolve()}", is_superseded, self._notice)
         return len(decided.keys() | kinds)
-
-
-def _literals(words: str | Iterable[str]) -> Iterable[str]:
-    return map(literal, [words] if isinstance(words, str) else words)

@@ -12,10 +12,10 @@ import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 import lmdb
 
@@ -27,6 +27,7 @@ T = TypeVar("T")
 FOLDER = "review"
 _FIRST_SIZE = 1 << 16
 _CLOCK_STEP = 3  # seconds: more than the coarsest step of any file system's times
+_LMDB_DAMAGE = lmdb.CorruptedError, lmdb.InvalidError, lmdb.PageNotFoundError, lmdb.VersionMismatchError
 # A process may have an environment open only once, so each call opens and closes it under this lock.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -74,59 +75,50 @@ class Records:
 
 def read(index_path: Path, action: Callable[[Records], T], default: T) -> T:
     """Run `action` on a snapshot, or give `default` if nothing was ever stored. Creates nothing."""
-    folder = index_path / FOLDER
-    with _ONE_AT_A_TIME, _clear_errors(folder):
-        if not folder.exists():
-            return default
-        return _transact(folder, action, write=False)
+    return _transact(index_path / FOLDER, action, write=False) if os.path.exists(index_path / FOLDER) else default
 
 
 def read_cached(index_path: Path, action: Callable[[Records], T], default: T) -> T:
     """Like `read`, but the last result serves until the file changes, which takes only a `stat` to check."""
-    folder = f"{index_path}/{FOLDER}"
-    try:
+    if not os.path.exists(folder := f"{index_path}/{FOLDER}"):
+        return default
+    with suppress(OSError):
         status = os.stat(f"{folder}/data.mdb")
-    except OSError:
-        return read(index_path, action, default) if os.path.exists(folder) else default
-    if time.time() - status.st_mtime < _CLOCK_STEP:  # another change this soon could leave the file's time the same
-        return read(index_path, action, default)
-    result: T = _read_once(index_path, action, (status.st_ino, status.st_mtime_ns, status.st_ctime_ns))
-    return result
+        if time.time() - status.st_mtime > _CLOCK_STEP:  # else another change could leave the file's time the same
+            return cast(T, _read_once(index_path, action, status.st_ino, status.st_mtime_ns))
+    return read(index_path, action, default)
 
 
-@lru_cache(16)
-def _read_once(index_path: Path, action: Callable[[Records], object], file_state: object) -> Any:
-    return read(index_path, action, None)
+_read_once = lru_cache(16)(lambda index_path, action, *file_state: read(index_path, action, None))
 
 
 def write(index_path: Path, action: Callable[[Records], T]) -> T:
     """Run `action` in a transaction that is on disk when this returns. It may be run more than once."""
-    folder = index_path / FOLDER
-    with _ONE_AT_A_TIME, _clear_errors(folder):
-        if not folder.exists():
-            _create(folder)
-        return _transact(folder, action, write=True)
+    return _transact(index_path / FOLDER, action, write=True)
 
 
 def _transact(folder: Path, action: Callable[[Records], T], *, write: bool) -> T:
-    with _windows_lock(folder), _open(folder, write=write) as environment:
-        while True:
-            try:
-                with environment.begin(write=write) as transaction:
-                    if write:
-                        _reserve(folder, environment.info()["map_size"])
-                    return action(Records(transaction))
-            except (lmdb.MapFullError, lmdb.MapResizedError):
-                environment.set_mapsize(2 * environment.info()["map_size"])
+    with _ONE_AT_A_TIME, _clear_errors(folder):
+        if write and not folder.exists():
+            _create(folder)
+        with _windows_lock(folder), _open(folder, write=write) as environment:
+            while True:
+                try:
+                    with environment.begin(write=write) as transaction:
+                        # Keep the file as long as the map. LMDB may leave it short, which `_open` takes for damage.
+                        if write and (folder / "data.mdb").stat().st_size < environment.info()["map_size"]:
+                            os.truncate(folder / "data.mdb", environment.info()["map_size"])
+                        return action(Records(transaction))
+                except (lmdb.MapFullError, lmdb.MapResizedError):
+                    environment.set_mapsize(2 * environment.info()["map_size"])
 
 
 def _create(folder: Path) -> None:
     """Build it under another name and then rename it, so that a missing or empty data file always means damage."""
     draft = Path(tempfile.mkdtemp(prefix="review.", dir=folder.parent))
     try:
-        with lmdb.open(
-            bytes(draft), map_size=_FIRST_SIZE, mode=_file_mode(folder.parent), lib_version=0
-        ) as environment:
+        mode = folder.parent.stat().st_mode & 0o666  # the files are as private as the index's folder
+        with lmdb.open(bytes(draft), map_size=_FIRST_SIZE, mode=mode, lib_version=0) as environment:
             environment.sync(True)
         shutil.copymode(folder.parent, draft)
         draft.rename(folder)
@@ -136,17 +128,6 @@ def _create(folder: Path) -> None:
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     sync(folder.parent)
-
-
-def _file_mode(folder: Path) -> int:
-    """Whoever may read or write the folder may do the same to the file."""
-    return folder.stat().st_mode & 0o666
-
-
-def _reserve(folder: Path, size: int) -> None:
-    """Keep the file as long as the map. LMDB may leave it short, which `_open` would take for damage."""
-    if (folder / "data.mdb").stat().st_size < size:
-        os.truncate(folder / "data.mdb", size)
 
 
 def _windows_lock(folder: Path) -> AbstractContextManager[object]:
@@ -168,7 +149,7 @@ def _open(folder: Path, *, write: bool) -> Iterator[lmdb.Environment]:
         raise PermissionError
     # Mapping the whole file leaves room for all that other processes have committed.
     size = max(data.stat().st_size, _FIRST_SIZE)
-    mode = _file_mode(folder)
+    mode = folder.stat().st_mode & 0o666
     with lmdb.open(bytes(folder), map_size=size, mode=mode, readonly=not write, lock=writable, create=False) as opened:
         # Touching a page past the end of a truncated file would kill the process.
         if (opened.info()["last_pgno"] + 1) * opened.stat()["psize"] > data.stat().st_size:
@@ -180,20 +161,12 @@ def _open(folder: Path, *, write: bool) -> Iterator[lmdb.Environment]:
 def _clear_errors(folder: Path) -> Iterator[None]:
     try:
         yield
-    except (
-        _DamageError,
-        lmdb.CorruptedError,
-        lmdb.InvalidError,
-        lmdb.PageNotFoundError,
-        lmdb.VersionMismatchError,
-    ) as error:
+    except (_DamageError, *_LMDB_DAMAGE) as error:
         raise DamagedIndexError(
             f"The review decisions in {folder} are damaged. Restore that folder from a backup, or move it "
             "away and import a file of decisions with `taoci review --import`."
         ) from error
     except (OSError, lmdb.Error) as error:
         if not os.access(folder.parent, os.W_OK) or isinstance(error, PermissionError):
-            raise ReadOnlyError(
-                f"Cannot write to {folder}. Make the index writable, or work on a copy of it."
-            ) from error
+            raise ReadOnlyError(f"Cannot write to {folder}. Make the index writable, or work on a copy.") from error
         raise StorageError(f"Cannot use {folder}: {error}. Check the disk and its free space.") from error

@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
@@ -15,7 +15,6 @@ from taoci.curation.decisions import Decisions
 from taoci.curation.thresholds import Grid
 from taoci.errors import TaociError, UsageError
 from taoci.listing.selection import Thresholds
-from taoci.runtime.arrays import Bools, Strings
 from taoci.scoring.table import ScoreTable
 
 Source = Literal["decisions", "known", "dictionary"]
@@ -74,6 +73,8 @@ def tune(
     one: a word if it is in those lists, unless a decision says otherwise. With neither, and no decision
     yet, the general dictionary is used. With `save`, thresholds that are not useful raise TaociError.
     """
+    from taoci.lexicon.dictionary import general_dictionary
+
     if edges not in ("distinct", "single"):
         raise UsageError(f"`edges` is 'distinct' or 'single', not {edges!r}.")
     decided = Decisions(index_path).all()
@@ -81,25 +82,25 @@ def tune(
     source: Source = "known" if known is not None else "dictionary" if dictionary else "decisions"
     accepted = {word for word, decision in decided.items() if decision == "accepted"}
     rejected = decided.keys() - accepted
-    is_known, is_rejected = _member_of(accepted.union(known or ())), _member_of(rejected)
+    known = accepted.union(known or ())
 
     learning, testing = (Grid(table.candidate_min_count, table.max_len) for _ in range(2))
     seen = [0, 0]
     for piece in table.pieces:
         words, count = piece.column("word"), piece.column("count")
-        is_word, is_junk = is_known(words), is_rejected(words)
+        is_word, is_junk = (np.array([word in some for word in words.tolist()], bool) for some in (known, rejected))
         if dictionary:
-            is_word |= _in_general_dictionary(words)
+            is_word |= general_dictionary().contains(words)
         is_word &= ~is_junk
         is_example = piece.column("candidate") & (count >= table.candidate_min_count)
         if source == "decisions":
             is_example &= is_word | is_junk
-        # Holding out every fourth of each kind keeps their proportions, even among a few dozen.
+        # Holding out every fourth word and every fourth non-word keeps their proportions, even in a few dozen.
         is_held = np.zeros(len(words), bool)
-        for kind in (0, 1):
-            rows = np.flatnonzero(is_example & (is_word == kind))
-            is_held[rows[-(seen[kind] + 1) % _HOLD_OUT_EVERY :: _HOLD_OUT_EVERY]] = True
-            seen[kind] += len(rows)
+        for label in (0, 1):
+            rows = np.flatnonzero(is_example & (is_word == label))
+            is_held[rows[-(seen[label] + 1) % _HOLD_OUT_EVERY :: _HOLD_OUT_EVERY]] = True
+            seen[label] += len(rows)
         entropy = np.minimum(piece.column("left_entropy", edges), piece.column("right_entropy", edges))
         columns = (is_word, np.strings.str_len(words), count, entropy, piece.column("pmi"))
         learning.add(*(column[is_example & ~is_held] for column in columns))
@@ -129,18 +130,8 @@ def tune(
     return tuning
 
 
-def _member_of(words: set[str]) -> Callable[[Strings], Bools]:
-    return lambda strings: np.fromiter(map(words.__contains__, strings.tolist()), bool, len(strings))
-
-
-def _in_general_dictionary(words: Strings) -> Bools:
-    from taoci.lexicon.dictionary import general_dictionary
-
-    return general_dictionary().contains(words)
-
-
 def _shortage(source: Source, words: int, non_words: int, min_count: int) -> str:
-    kinds, remedy = {
+    labels, remedy = {
         "decisions": (
             ("accepted", "rejected"),
             "Decide them in `taoci review`, or learn from `dictionary=True` or `known` files.",
@@ -150,11 +141,11 @@ def _shortage(source: Source, words: int, non_words: int, min_count: int) -> str
     }[source]
     lacking = " and ".join(
         f"{LEAST_EXAMPLES - found} more {kind}"
-        for kind, found in zip(kinds, (words, non_words), strict=True)
+        for kind, found in zip(labels, (words, non_words), strict=True)
         if found < LEAST_EXAMPLES
     )
     return (
-        f"Too few examples: tuning needs {LEAST_EXAMPLES} {kinds[0]} and {LEAST_EXAMPLES} {kinds[1]} "
+        f"Too few examples: tuning needs {LEAST_EXAMPLES} {labels[0]} and {LEAST_EXAMPLES} {labels[1]} "
         f"candidates that occur at least {min_count} times, and has {words} and {non_words}. "
         f"It needs {lacking}. {remedy}"
     )

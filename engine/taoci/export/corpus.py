@@ -19,7 +19,7 @@ class Corpus(NamedTuple):
 
     characters: int
     sample: Callable[[], str] = str  # some of the text, to try a dictionary on
-    accepted: Callable[[], Collection[str]] = tuple  # the words that a person vouches for
+    accepted: Callable[[], Collection[str]] = tuple  # the words that the user has accepted
     hides: Callable[[Strings], Bools] = partial(np.zeros_like, dtype=bool)  # the words that the list must not hold
     corrected_kinds: Callable[[], Collection[str]] = tuple  # the words whose kind the user has corrected
 

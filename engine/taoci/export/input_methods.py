@@ -1,4 +1,4 @@
-"""Dictionaries for pinyin input methods."""
+"""Dictionaries for the pinyin input methods Rime and Sogou."""
 
 import re
 from collections import defaultdict
@@ -15,9 +15,9 @@ from taoci.export.matching import Alphabet
 from taoci.export.scel import scel_bytes
 from taoci.export.tables import Page, rows_of
 from taoci.runtime.arrays import Bools, Strings
+from taoci.text.characters import HAN_RANGES
 from taoci.text.spelling import code_points
 
-_HAN = "〇\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _SOGOU_ENCODING = "gbk"  # it imports UTF-8 as rubbish
 
 # Rime's preset vocabulary gives an everyday word some hundreds or more. Ours stay below, to displace none of those.
@@ -31,22 +31,22 @@ def _has_pinyin(char: str) -> bool:
     return has_reading(char)
 
 
-RIME = Alphabet(_HAN, takes=_has_pinyin, keeps_dots=True)
-SOGOU = Alphabet(_HAN, takes=lambda char: bool(char.encode(_SOGOU_ENCODING, "ignore")) and _has_pinyin(char))
+RIME = Alphabet(HAN_RANGES, takes=_has_pinyin, keeps_dots=True)
+SOGOU = Alphabet(HAN_RANGES, takes=lambda char: bool(char.encode(_SOGOU_ENCODING, "ignore")) and _has_pinyin(char))
 
 
 def rime_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:
-    """An entry replaces every spelling that Rime has for its word, so an everyday one in doubt is left alone."""
+    """An entry replaces all of Rime's spellings of its word. So leave out common words that have several readings."""
     from taoci.lexicon.dictionary import general_dictionary, probabilities
     from taoci.lexicon.pinyin import has_one_reading
 
     for page in pages:
         words = page["word"]
-        alone = _may_be_preset(words) & (page["kind"] != "person")
-        alone[alone] = probabilities(general_dictionary().entries(code_points(words[alone]))) > _EVERYDAY
-        alone[alone] = [not has_one_reading(word) and _traditional(word) == word for word in words[alone].tolist()]
-        context.note("Left out {words} in everyday use, for which Rime has its own spellings", words[alone].tolist())
-        yield rows_of(page, ~alone)
+        skip = _may_be_preset(words) & (page["kind"] != "person")
+        skip[skip] = probabilities(general_dictionary().entries(code_points(words[skip]))) > _EVERYDAY
+        skip[skip] = [not has_one_reading(word) and _traditional(word) == word for word in words[skip].tolist()]
+        context.note("Left out {words} in everyday use, for which Rime has its own spellings", words[skip].tolist())
+        yield rows_of(page, ~skip)
 
 
 def write_rime(pages: Iterable[Page], context: ExportContext) -> Iterator[bytes]:
@@ -99,7 +99,7 @@ def _spelt(page: Page) -> Iterator[tuple[str, list[str]]]:
 
 
 def _may_be_preset(words: Strings) -> Bools:
-    """The preset vocabulary is in Traditional characters."""
+    """Rime's preset vocabulary is Traditional, so it lacks any word with a character that is only Simplified."""
     return np.asarray(~_simplified_only().take(code_points(words), mode="clip").any(axis=1))
 
 

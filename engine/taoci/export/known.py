@@ -8,10 +8,10 @@ from itertools import chain, islice
 from typing import Any
 
 from taoci.errors import InputError
-from taoci.export.list_files import HAN_CHARACTER, HEAD_LINES, sheets_in
+from taoci.export.list_files import HEAD_LINES, sheets_in
 from taoci.export.list_layout import is_comment, is_heading, words_in_lines, words_in_table
 from taoci.export.matching import DOTS
-from taoci.text.characters import fold
+from taoci.text.characters import HAN_CHARACTER, fold
 
 _HAN = re.compile(HAN_CHARACTER)
 _JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*["}]|\[\s*["\]])')

@@ -19,8 +19,8 @@ from taoci.reading.kinds import format_of, has_binary_suffix, has_text_suffix, n
 from taoci.reading.opened import OpenFile, Origin, open_input
 from taoci.reading.options import ReadOptions
 from taoci.reading.records import whole_lines
+from taoci.text.characters import HAN_CHARACTER
 
-HAN_CHARACTER = "[〇\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 HEAD_LINES = 200  # from which a layout is told
 
 Counts = Callable[[list[str]], list[int]]

@@ -1,11 +1,12 @@
-"""Where the words are in the lines of a list: under a heading, in some column, between commas, or one a line."""
+"""Finding the words in a list's lines: under a heading, in some column, between commas, or one a line."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from taoci.export.list_files import HAN_CHARACTER, HEAD_LINES, layout_of, rows_in
+from taoci.export.list_files import HEAD_LINES, layout_of, rows_in
 from taoci.export.tables import cell_text
+from taoci.text.characters import HAN_CHARACTER
 
 _OWN_HEADINGS = ("word", "string")
 _HEADING = re.compile(
@@ -22,18 +23,18 @@ _WORDLIKE = re.compile(r"(?![\d.]+$)[^。！？，；：]{1,12}")
 _BETWEEN_WORDS = re.compile(f"[，、；]|(?<={HAN_CHARACTER})/(?={HAN_CHARACTER})")
 _LABEL = re.compile(r"[^：:]{1,10}[：:] ?(?=(?:[^，。；、 ]{1,12}、)+[^，。；、 ]{1,12}。?$)")  # as in 人物：甲、乙
 _HASHTAG = re.compile(r"#[^#\s]+#(?:$|[\t,]| \w)")
-# What parts the cells of a line that has no separator. One space beside Latin may be inside a term, as in IP 地址.
+# What divides a line that has no separator. One space beside Latin may be inside a term, as in IP 地址.
 _GAP = re.compile(r"\s{2,}|[\t\u3000]|(?<=[^\0-\x7f]) (?=[^\0-\x7f])|：|: | ?(?:->|=>|→) ?| #")
 # Before a word: a bullet, a number, or an input method's code.
-_MARK = re.compile(r"(?:[-*•] |\d+[.)] |\d+[.、)）](?!\d)|[(（]\d+[)）]|[①-⑳])\s*")
+_BULLET = re.compile(r"(?:[-*•] |\d+[.)] |\d+[.、)）](?!\d)|[(（]\d+[)）]|[①-⑳])\s*")
 _CODE = re.compile(r"(?:[a-z']+(?:,\d+=|=\d+,|=)|(?:[a-z']+ +)+|\d+ +)(?=\S)")
 _LETTERS_AND_WORD = re.compile(r"([a-z ]+) ([^a-z ])\S*")
-_PHRASE_SETTING = re.compile(r"^[a-z]+(?:,\d+=|=\d+,)|\([a-z|]+\)")  # whose , or | parts no cells
+_PHRASE_SETTING = re.compile(r"^[a-z]+(?:,\d+=|=\d+,)|\([a-z|]+\)")  # an input method's , or | that separates no cells
 # After it: a frequency and a tag, or else pinyin or English.
 _FIGURES = re.compile(r" \d+(?: [a-z]{1,4})?$|(?: [a-z]{1,4} \d+)+$| [a-z]{1,4}$")
 _REMARK = re.compile(r"(?<=[^\0-\x7f])(?: (?:[a-z\d]|[A-Z][a-z]{2})[ -~\xc0-\u024f]*|\([a-z|']+\).*)$")
-# Around it, as a glossary or a program has it. Some group of each match is the word.
-_DRESSED = re.compile(
+# Around it: bold, brackets, quotes, or a gloss or tag that follows. The last group that matches is the word.
+_DECORATED = re.compile(
     r"\*\*(.+?)\*\*.*|【(.+?)】.*|'([^']+)',?"
     r"|([\0-\x7f]*+[^\0-\x7f].*?)(?: ?[(（].*[)）]|(?:=|——| - ).+|/[a-z]{1,4}|:\d+)"
 )
@@ -67,7 +68,7 @@ def words_in_lines(head: list[str], rest: Iterator[str], path: object) -> Iterat
     lines = chain(head, (line for line in rest if not is_comment(line)))
     if _most(separator in line and (separator == "\t" or not _PHRASE_SETTING.search(line)) for line in head):
         return words_in_table([], (row for _, row in rows_in(lines, separator, path)))
-    return _loose_words([line.strip() for line in head], map(str.strip, lines))
+    return _words_in_plain_lines([line.strip() for line in head], map(str.strip, lines))
 
 
 def words_in_table(names: list[str], rows: Iterator[list[str]]) -> Iterator[str]:
@@ -75,7 +76,7 @@ def words_in_table(names: list[str], rows: Iterator[list[str]]) -> Iterator[str]
     sample = list(islice(rows, HEAD_LINES))
     if (column := _word_column(names, sample)) is not None:
         return _words_under(names[column], column, chain(sample, rows))
-    return _each_apart(_table_words(sample, chain(sample, rows))) if any(sample) else iter(())
+    return _split_cells(_unheaded_words(sample, chain(sample, rows))) if any(sample) else iter(())
 
 
 def _is_lone_heading(line: str) -> bool:
@@ -85,7 +86,7 @@ def _is_lone_heading(line: str) -> bool:
 
 def _words_under(heading: str, column: int, rows: Iterable[list[str]]) -> Iterator[str]:
     """In a table that taoci wrote, a cell is one word. In another, it may list several."""
-    return _column(rows, column) if heading in _OWN_HEADINGS else _each_apart(_column(rows, column))
+    return _column(rows, column) if heading in _OWN_HEADINGS else _split_cells(_column(rows, column))
 
 
 def _most(answers: Iterable[object]) -> bool:
@@ -116,16 +117,16 @@ def _column(rows: Iterable[list[str]], column: int) -> Iterator[str]:
     return (row[column].strip() for row in rows if column < len(row))
 
 
-def _each_apart(cells: Iterable[str]) -> Iterator[str]:
+def _split_cells(cells: Iterable[str]) -> Iterator[str]:
     return (word.strip().strip("'").removesuffix("。") for cell in cells for word in _BETWEEN_WORDS.split(cell))
 
 
-def _table_words(sample: list[list[str]], rows: Iterable[list[str]]) -> Iterator[str]:
-    """From a table with no heading that names them."""
+def _unheaded_words(sample: list[list[str]], rows: Iterable[list[str]]) -> Iterator[str]:
+    """Every cell, if nearly all are distinct Chinese words. Otherwise the first column that is rich in such words."""
     sample = [[cell.strip() for cell in row] for row in sample]
     cells = [cell for row in sample for cell in row if cell]
     widths = set(map(len, sample))
-    # Two even columns are rather a word and its meaning, and a category would repeat itself.
+    # Rows that all have two cells are more likely a word and its meaning.
     if (
         (len(sample) == 1 or widths != {2})
         and 10 * sum(bool(_WORDLIKE.fullmatch(cell)) for cell in cells) >= 9 * len(cells)
@@ -135,34 +136,34 @@ def _table_words(sample: list[list[str]], rows: Iterable[list[str]]) -> Iterator
     ):
         return (cell.strip() for row in rows for cell in row)
 
-    def merit(column: int) -> int:
+    def short_chinese_cells(column: int) -> int:
         return len({cell for cell in _column(sample, column) if _HAN.search(cell) and _WORDLIKE.fullmatch(cell)})
 
-    merits = list(map(merit, range(min(max(widths), HEAD_LINES))))
-    return _column(rows, next(column for column, found in enumerate(merits) if 3 * found >= 2 * max(merits)))
+    variety = list(map(short_chinese_cells, range(min(max(widths), HEAD_LINES))))
+    return _column(rows, next(column for column, found in enumerate(variety) if 3 * found >= 2 * max(variety)))
 
 
 def _has_no_chinese(sample: list[list[str]], column: int) -> bool:
     return not any(map(_HAN.search, _column(sample, column))) and any(_column(sample, column))
 
 
-def _loose_words(head: list[str], lines: Iterator[str]) -> Iterator[str]:
+def _words_in_plain_lines(head: list[str], lines: Iterator[str]) -> Iterator[str]:
     """From lines with no separator. Whatever most lines have around their word is taken off them all."""
-    for around in (_MARK,) if _are_mixed_terms(head) else (_MARK, _CODE):
+    for around in (_BULLET,) if _are_mixed_terms(head) else (_BULLET, _CODE):
         if _most((found := around.match(line)) and _HAN.search(line, found.end()) for line in head):
             head, lines = list(_without_start(around, head)), _without_start(around, lines)
             if around is _CODE:  # the words that share it
                 return (word for line in lines for word in _GAP.split(_FIGURES.sub("", line)))
     if _most(map(_LABEL.match, head)):
-        return _each_apart(re.split("[：:]", line, maxsplit=1)[-1] for line in lines)
-    if _most(map(_DRESSED.fullmatch, head)) and not _most(map(_GAP.search, map(_undressed, head))):
-        return _each_apart(map(_undressed, lines))
+        return _split_cells(re.split("[：:]", line, maxsplit=1)[-1] for line in lines)
+    if _most(map(_DECORATED.fullmatch, head)) and not _most(map(_GAP.search, map(_undecorated, head))):
+        return _split_cells(map(_undecorated, lines))
     if _most(map(_GAP.search, head)):
-        return _each_apart(_bare(_table_words(list(map(_GAP.split, head)), map(_GAP.split, lines))))
+        return _split_cells(_without_remarks(_unheaded_words(list(map(_GAP.split, head)), map(_GAP.split, lines))))
     if _most(_FIGURES.search(line, 2) or _REMARK.search(line, 2) for line in head):
-        return _bare(_GAP.split(line)[0] for line in lines)
+        return _without_remarks(_GAP.split(line)[0] for line in lines)
     if _most(map(_BETWEEN_WORDS.search, head)):
-        return _each_apart(lines)
+        return _split_cells(lines)
     return _one_a_line(lines)
 
 
@@ -182,22 +183,20 @@ def _are_mixed_terms(head: list[str]) -> bool:
     return not _most(match and match[1].startswith(readings(match[2])) for match in found)
 
 
-def _undressed(line: str) -> str:
-    return found[found.lastindex or 0] if (found := _DRESSED.fullmatch(line)) else line
+def _undecorated(line: str) -> str:
+    return found[found.lastindex or 0] if (found := _DECORATED.fullmatch(line)) else line
 
 
 def _without_start(start: re.Pattern[str], lines: Iterable[str]) -> Iterator[str]:
     return (line[found.end() :] if (found := start.match(line)) else line for line in lines)
 
 
-def _bare(cells: Iterable[str]) -> Iterator[str]:
-    """Each without the figures and remarks that follow it."""
-    for cell in cells:
-        yield _REMARK.sub("", _FIGURES.sub("", cell))
+def _without_remarks(cells: Iterable[str]) -> Iterator[str]:
+    return (_REMARK.sub("", _FIGURES.sub("", cell)) for cell in cells)
 
 
 def _one_a_line(lines: Iterable[str]) -> Iterator[str]:
-    """A line that stands out from the others may be a term with punctuation, or a word with a note. It gives both."""
+    """In a plain list, a line with punctuation may be one term, or a word and a note. Both readings are given."""
     for line in lines:
         if line.isalnum():
             yield line
@@ -206,7 +205,7 @@ def _one_a_line(lines: Iterable[str]) -> Iterator[str]:
             line = line[1:-1]
         if "\t" not in line:
             yield line
-        cells = re.split("[,;]", _GAP.split(_undressed(line))[0])
+        cells = re.split("[,;]", _GAP.split(_undecorated(line))[0])
         are_words = len(cells) > 2 and all(_HAN.search(cell) and _WORDLIKE.fullmatch(cell) for cell in cells)
         cells = cells if are_words else [_FIGURES.sub("", cells[0])]
-        yield from (word for word in _each_apart(cells) if word != line and len(word) > 1)
+        yield from (word for word in _split_cells(cells) if word != line and len(word) > 1)

@@ -1,4 +1,7 @@
-"""Terms in the form that a target can match: whole where it can, and otherwise closed up, or as their parts."""
+"""Rewriting terms for a program that cannot match all their characters.
+
+A term loses its spaces (IP地址), or is split into the pieces that the program can match (马克, 吐温), or is left out.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -11,19 +14,19 @@ from taoci.export.context import ExportContext
 from taoci.export.tables import Page, rows_of
 from taoci.runtime.arrays import U64, Bools, Strings
 from taoci.runtime.hashing import hashes
-from taoci.text.characters import HAN, WORD, classes
+from taoci.text.characters import HAN, HAN_CHARACTER, WORD, classes
 from taoci.text.spelling import code_points
 
 DOTS = "·・•"
 _CHANGED = "Wrote {words} without spaces, or in parts, so that {format} can match them"
 _LEFT_OUT = "Left out {words} that {format} can never match"
-_BETWEEN_HAN = re.compile(r"(?<=[\u3400-\u9fff])\s+(?=[\u3400-\u9fff])")
+_BETWEEN_HAN = re.compile(f"(?<={HAN_CHARACTER})\\s+(?={HAN_CHARACTER})")
 
 
 class Alphabet:
-    """All that a target can match: the inside of a regular expression's [], less any that fail `takes`.
+    """The characters that a program can match: ranges as in a regular expression's [], less any that fail `takes`.
 
-    With `keeps_dots`, it can show a dotted name whole, although it matches only the parts.
+    With `keeps_dots`, the program can show a name such as 马克·吐温 whole, although the dot is never typed.
     """
 
     def __init__(
@@ -45,30 +48,31 @@ class Alphabet:
     def characters(self) -> Iterator[str]:
         return map(chr, np.flatnonzero(self._has)[1:].tolist())
 
-    def spells(self, words: Strings) -> Bools:
+    def covers(self, words: Strings) -> Bools:
+        """Which words have only characters of this alphabet."""
         chars = code_points(words)
         whole = np.ones(len(words), bool)
         whole[np.flatnonzero(~self._has.take(chars, mode="clip")) // chars.shape[1]] = False
         return whole
 
-    def forms(self, word: str) -> list[str]:
-        """What can stand for a word that the alphabet does not spell. Nothing, if a part would be a mere fragment."""
+    def substitutes(self, word: str) -> list[str]:
+        """What to write for a word that the alphabet does not cover. Nothing, if only fragments would be left."""
         flags = classes()
         closed_up = "".join(_BETWEEN_HAN.sub("\1", word).split())  # no alphabet has \1, so the word is cut there
-        parts = []
-        cut = ""  # the letters and digits that it cannot match
+        pieces = []
+        lost = ""  # the letters and digits that it cannot match
         for has, run in groupby(closed_up, lambda char: self._has[min(ord(char), len(self._has) - 1)]):
             if has:
-                parts.append("".join(run))
+                pieces.append("".join(run))
             else:
-                cut += "".join(char for char in run if flags[ord(char)] & WORD)
-        if cut:
+                lost += "".join(char for char in run if flags[ord(char)] & WORD)
+        if lost:
             # Without its Latin, 5G基站 still has a word for an input method, but A股市场 has only a fragment.
-            parts = [part for part in parts if cut.isascii() and _is_general_word(part)]
-        if parts != [closed_up]:
-            parts = [part for part in parts if len(part) > 1 and any(flags[ord(char)] & HAN for char in part)]
-        dotted = self._keeps_dots and self.spells(np.array([re.sub(f"[{DOTS}]", "", word)]))[0] and parts
-        return [word, *parts] if dotted else parts
+            pieces = [piece for piece in pieces if lost.isascii() and _is_general_word(piece)]
+        if pieces != [closed_up]:
+            pieces = [piece for piece in pieces if len(piece) > 1 and any(flags[ord(char)] & HAN for char in piece)]
+        dotted = self._keeps_dots and self.covers(np.array([re.sub(f"[{DOTS}]", "", word)]))[0] and pieces
+        return [word, *pieces] if dotted else pieces
 
 
 def _is_general_word(word: str) -> bool:
@@ -78,20 +82,20 @@ def _is_general_word(word: str) -> bool:
 
 
 def matchable(pages: Iterable[Page], alphabet: Alphabet, context: ExportContext) -> Iterator[Page]:
-    """The words that the alphabet spells, and after them the forms of the others, each once."""
+    """The words that the alphabet covers, and after them the substitutes for the others, each once."""
     written: list[U64] = []
     counts: dict[str, int] = {}
     kinds: dict[str, str] = {}
     for page in pages:
-        whole = alphabet.spells(page["word"])
+        whole = alphabet.covers(page["word"])
         others = rows_of(page, ~whole)
         for word, count, kind in zip(*(others[name].tolist() for name in ("word", "count", "kind")), strict=True):
-            forms = alphabet.forms(word)
-            if word not in forms:
-                context.note(_CHANGED if forms else _LEFT_OUT, [word])
-            for form in dict.fromkeys(forms):
-                counts[form] = counts.get(form, 0) + count
-                kinds.setdefault(form, kind)
+            substitutes = alphabet.substitutes(word)
+            if word not in substitutes:
+                context.note(_CHANGED if substitutes else _LEFT_OUT, [word])
+            for substitute in dict.fromkeys(substitutes):
+                counts[substitute] = counts.get(substitute, 0) + count
+                kinds.setdefault(substitute, kind)
         page = page if whole.all() else rows_of(page, whole)
         written.append(hashes(code_points(page["word"])))
         yield page

@@ -1,4 +1,4 @@
-"""Dictionaries for segmenters: the entries that each should have, and the line that it wants.
+"""Dictionaries for segmenters and search engines: which entries each gets, with what tag and frequency.
 
 The modules that load numba are imported late, since the command line's help reads the table of formats.
 """
@@ -29,7 +29,7 @@ NO_SPACES = Alphabet("!-~\xa1-\u1fff\u2010-\u2027\u2030-\u205e\u2070-\u2fff\u300
 # jieba's textrank takes n and v, but not nz. Its l is for set phrases.
 _TAGS = {"person": "nr", "place": "ns", "organization": "nt", "verb": "v", "other": "l"}
 _NAMES = ("person", "place", "organization")
-_HANLP_TAGS = {"nrfg": "nr", "nrt": "nrf", "df": "d", "vq": "v", "zg": "z", "g": "n"}  # for those of jieba's it lacks
+_HANLP_TAGS = {"nrfg": "nr", "nrt": "nrf", "df": "d", "vq": "v", "zg": "z", "g": "n"}  # for jieba's that HanLP lacks
 _JAVA_INT_MAX = 2**31 - 1
 _SOLR_SYNTAX = re.compile(r"[\\,]|=(?=>)|^#")  # an escape, a separator, a one-way rule or a comment
 
@@ -53,7 +53,8 @@ def _replaced(keys: Strings, table: dict[str, str], default: Strings) -> Strings
     return default
 
 
-def _tried(pages: Iterable[Page], context: ExportContext) -> Iterator[tuple[Page, "Uses"]]:
+def _with_uses(pages: Iterable[Page], context: ExportContext) -> Iterator[tuple[Page, "Uses"]]:
+    """Each page, with what its words would do to the cuts of a sample of the text."""
     from taoci.export.trial import Trial
 
     trial = None
@@ -74,14 +75,17 @@ def _without_harmful(page: Page, harmful: Bools, context: ExportContext) -> Page
 
 
 def jieba_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:
-    """Each word's frequency is its rate, or less if that breaks fewer words. One that breaks them anyway goes."""
+    """A word's frequency is its rate in the text, lowered if jieba would then cut through fewer neighbouring words.
+
+    A word that does more harm than good at any frequency is left out.
+    """
     from taoci.lexicon.frequencies import rates, standing
 
-    for page, uses in _tried(pages, context):
+    for page, uses in _with_uses(pages, context):
         own, tags, least = standing(page["word"])
         most = np.maximum(rates(page["count"], context.corpus.characters), least)
-        # Where jieba leaves a word of its own apart, it means to: 不大 is often 不/大. So unless the word is a name,
-        # it rises only to win back characters that its neighbours took.
+        # When jieba splits a word that it knows, it is usually right: 不大 is often 不/大. So unless such a word is a
+        # name, its frequency is raised only where jieba joins its characters to the neighbouring words.
         settled = (own > 0) & ~np.isin(page["kind"], _NAMES)
         uses.gain[settled[uses.entry] & uses.joins] = -1
         least[settled] = own[settled]
@@ -129,11 +133,11 @@ def synonym_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[P
 
 
 def pkuseg_entries(pages: Iterable[Page], context: ExportContext) -> Iterator[Page]:
-    """pkuseg takes every match, so an entry cannot be lowered. It stays only if it mends as many words as it breaks."""
+    """pkuseg has no frequencies and takes every match. So an entry must correct as many cuts as it spoils."""
     from taoci.lexicon.frequencies import standing
 
     kept = []
-    for page, uses in _tried(pages, context):
+    for page, uses in _with_uses(pages, context):
         entries = {"word": page["word"], "count": page["count"], "general": standing(page["word"]).frequency > 0}
         kept.append(_without_harmful(entries, uses.balance(len(page["word"])) < 0, context))
     if kept:
@@ -152,7 +156,7 @@ def _overrunning(words: Strings, counts: I64, general: Bools) -> Bools:
     dropped = np.zeros(len(words), bool)
     longer = np.flatnonzero((stems >= 0) & (lengths - lengths[stems] > 1))
     shorter = stems[longer]
-    # The shorter gives way if it is mostly a piece of the longer, or if the model knows it without being told.
+    # Drop the shorter word if it is mostly a piece of the longer, or if pkuseg probably knows it already.
     dropped[shorter[(2 * counts[longer] > counts[shorter]) | (general[shorter] & ~general[longer])]] = True
     for length in np.unique(lengths):
         rows = np.flatnonzero((lengths == length) & (stems >= 0))
