@@ -18,7 +18,7 @@ JSON_LISTS = {
     "objects with Chinese keys": [{"分类": row["info"], "名称": row["src"]} for row in GLOSSARY],
     "objects with unfamiliar keys": [{"en": row["dst"], "zh": row["src"], "n": None} for row in GLOSSARY],
     "objects under a key": {"title": "岛上的词", "terms": GLOSSARY},
-    "objects of one pair": [{row["src"]: row["dst"]} for row in GLOSSARY],
+    "objects of one pair": [{row["src"]: row["dst"]} for row in [*GLOSSARY, GLOSSARY[0]]],
     "an array": sorted(WORDS),
     "rows": [[row["src"], 3] for row in GLOSSARY],
     "words and meanings": {row["src"]: row["info"] for row in GLOSSARY},
@@ -49,6 +49,7 @@ LISTS = {
     "a word and its meaning": "苔灯,一种灯\n捕雾帆,集水网\n5G基站,设施\n",
     "the same, with a colon": "苔灯：一种灯，会发光\n捕雾帆：集水网\n5G基站：设施\n",
     "the same, in English": "苔灯 moss lamp\n捕雾帆 Fog Sail\n5G基站 base station\n",
+    "a term that could be a heading": "lamp,苔灯\nstring,捕雾帆\nstation,5G基站\n",
     "English first": "moss lamp\t苔灯\nfog sail\t捕雾帆\nbase station\t5G基站\n",
     "markdown": "| 序号 | 术语 |\n|---|---|\n| 1 | 苔灯 |\n| 2 | 捕雾帆 |\n| 3 | 5G基站 |\n",
     "numbered": "1. 苔灯\n2、捕雾帆\n3. 5G基站\n",
@@ -173,3 +174,7 @@ def test_a_scel_file_may_end_in_other_data_but_not_early(page, tmp_path):
 
 def test_wubi_codes_are_no_part_of_the_words(saved):
     assert read_words(saved("acos 苔灯\nhntw 眠舱\nftmg 雾屿\niiii 潮汐\n"), []) == {"苔灯", "眠舱", "雾屿", "潮汐"}
+
+
+def test_our_own_header_outranks_a_word_that_looks_like_one(saved):
+    assert read_words(saved("word\n苔灯\n正文\n雾屿\n"), []) == {"苔灯", "正文", "雾屿"}

@@ -107,7 +107,7 @@ def _words_in_items(items: Iterator[Any]) -> Iterator[str]:
     items = chain(head, items)
     keys = [key for item in head if isinstance(item, dict) for key in item]
     names = list(dict.fromkeys(keys))
-    if len(names) < len(keys) or (names and not any(map(_HAN.search, names))):  # else the keys may be the words
+    if names and (2 * len(names) <= len(keys) or not any(map(_HAN.search, names))):  # else the keys are the words
         rows = ([item.get(name) for name in names] for item in items if isinstance(item, dict))
     elif head and isinstance(head[0], list):
         rows = (item for item in items if isinstance(item, list))

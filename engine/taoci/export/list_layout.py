@@ -52,7 +52,8 @@ def is_heading(name: str) -> bool:
 
 def words_in_lines(head: list[str], rest: Iterator[str], path: object) -> Iterator[str]:
     """The words in some lines, none blank. The first lines are the `head`."""
-    separator, header, names, body_line = layout_of(head, "\t,;|")
+    own = [name for name in _OWN_HEADINGS if name in re.split("[\t,]", head[0])]  # further down, "string" may be a term
+    separator, header, names, body_line = layout_of(head, "\t,;|", own)
     if header and not is_comment(head[body_line - 1]) and (len(names) > 1 or _is_lone_heading(head[0])):
         # In a table, # starts a comment only on a line that is not a full row.
         body = (
