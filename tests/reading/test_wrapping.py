@@ -101,15 +101,18 @@ def test_subtitles_stay(read):
     assert read("a.srt", content)[0].split() == lines
 
 
-def test_uneven_lines_and_fields_get_a_warning(read):
+@pytest.mark.parametrize("between", ["\n", "\n\n  "])
+def test_uneven_lines_and_fields_get_a_warning_whose_remedy_works(read, between):
     chance, lines, rest = random.Random(1), [], STORY.replace("\n", "")
     while rest:
         width = chance.randint(46, 60)
         lines, rest = [*lines, rest[:width]], rest[width:]
-    for name, content in {"a.txt": "\n".join(lines), "a.jsonl": json.dumps({"text": wrapped(31)})}.items():
+    for name, content in {"a.txt": between.join(lines), "a.jsonl": json.dumps({"text": wrapped(31, between)})}.items():
         text, reader = read(name, content)
         assert text.count("\n") >= len(lines) - 1
         assert ['give `join="lines"`' in notice for notice in reader.notices] == [True]
+        joined = read(name, content, join=("lines",))[0]
+        assert all(clause in joined for clause in CLAUSES)
 
 
 @pytest.mark.parametrize("seed", range(5))

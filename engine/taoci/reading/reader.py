@@ -128,10 +128,14 @@ class Reader:
         """Field by field, so that neither an open tag nor a joined line reaches into the next."""
         options = self._file.options
         text_of = formats.markup_reader(options.read_as)
-        columns = [
-            [text and mend(text_of(with_line_feeds(text)), options).rstrip("\n") for text in records.documents([field])]
-            for field in fields
-        ]
+
+        def mended(field: str) -> str:
+            text = text_of(with_line_feeds(field))
+            if "lines" in options.join and "\n" in text:
+                text = "".join(Unwrapper(trusting=True).unwrapped([text]))
+            return mend(text, options).rstrip("\n")
+
+        columns = [[text and mended(text) for text in records.documents([field])] for field in fields]
         return ["\n".join(filter(None, texts)) for texts in zip(*columns, strict=True)]
 
 

@@ -32,19 +32,20 @@ class _Break(NamedTuple):
     def cuts_chinese(self) -> bool:
         return _is_chinese(self.above[-1]) and _is_chinese(self.below[0])
 
-    def is_full(self, width: int) -> bool:
-        """Some programs wrap by characters, and others count an ASCII character as half."""
+    def is_full(self, width: int, slack: float) -> bool:
+        """Whether the line reaches the margin. `slack` is the share of the width by which it may also miss."""
         size = len(self.above)
-        if size > width + _LONGER:
+        if size > width + _LONGER:  # some programs count an ASCII character as half
             size = max(width, size - len(self.above.encode("ascii", "ignore")) // 2)
-        return width - _SHORTER <= size <= width + _LONGER and not self.above.isascii()
+        is_near = -_SHORTER <= size - width <= _LONGER or abs(size - width) <= slack * width
+        return is_near and not self.above.isascii()
 
 
 class Unwrapper:
-    """Joins the wrapped lines of one file, and reports what it did. If `trusting`, the widths are evidence enough."""
+    """Joins the wrapped lines of one file, and reports what it did. If `trusting`, it needs less evidence."""
 
     def __init__(self, trusting: bool = False) -> None:
-        self._trusting = trusting
+        self._trusting, self._slack = trusting, 0.3 if trusting else 0
         self._width = 0  # of the last window, if that was wrapped
         self._joined: Counter[int] = Counter()  # lines, by width
         self._suspected: Counter[int] = Counter()  # windows that may be wrapped and were left alone, by width
@@ -98,7 +99,7 @@ class Unwrapper:
         self._width = self._find_width(window, breaks)
         done: list[str] = []
         start = 0
-        for wrap in _wraps(breaks, self._width) if self._width else ():
+        for wrap in _wraps(breaks, self._width, self._slack) if self._width else ():
             done += (window[start : wrap.end], joint(wrap.above, wrap.below))
             start = wrap.start
             self._joined[self._width] += 1
@@ -111,7 +112,7 @@ class Unwrapper:
         width = max(sizes, key=lambda size: 2 * sizes[size] + sizes[size - 1] + sizes[size - 2], default=0)
         if self._width and abs(width - self._width) <= _SHORTER:
             width = max(width, self._width)
-        full = [cut for cut in cuts if cut.is_full(width)]
+        full = [cut for cut in cuts if cut.is_full(width, self._slack)]
         is_even = len(full) >= 0.8 * sum(len(cut.above) > width / 2 for cut in cuts)
         if self._width and abs(width - self._width) <= _SHORTER and is_even:  # the wrapped text goes on
             return width
@@ -121,7 +122,8 @@ class Unwrapper:
         # Wrapped prose has full stops inside its lines, which verse, headlines and lists lack.
         is_prose = 5 * sum("。" in cut.above for cut in near) >= len(near)
         is_unpunctuated = len(full) >= 5 * _ENOUGH_CUTS and all(cut.above.isalpha() for cut in full[::4])
-        share = sum(len(cut.above) for cut in breaks if cut.is_full(width)) / sum(len(cut.above) for cut in breaks)
+        in_full_lines = sum(len(one.above) for one in breaks if one.is_full(width, self._slack))
+        share = in_full_lines / sum(len(one.above) for one in breaks)
         if is_even and len(full) >= _ENOUGH_CUTS and share >= 0.25 and (is_prose or is_unpunctuated):
             across, within = _recurring_pairs(window, full)
             if self._trusting or across >= (within / 2 - 1 if is_prose else max(_ENOUGH_CUTS, 0.7 * within)):
@@ -172,12 +174,12 @@ def _recurring_pairs(window: str, cuts: list[_Break]) -> tuple[int, int]:
     return across, sum(text.count(cut.above[-2:]) > 1 for cut in cuts)
 
 
-def _wraps(breaks: list[_Break], width: int) -> Iterator[_Break]:
+def _wraps(breaks: list[_Break], width: int, slack: float) -> Iterator[_Break]:
     """The breaks that lie inside a paragraph."""
-    full = [one for one in breaks if one.is_full(width)]
+    full = [one for one in breaks if one.is_full(width, slack)]
     line_ends, indent = _usual_gap(one for one in full if one.cuts_chinese)
     # Without an indent or a blank line to mark a new paragraph, a sentence that ends at the margin may end one too.
-    paragraph_gap = _usual_gap(one for one in breaks if len(one.above) < width - _SHORTER)
+    paragraph_gap = _usual_gap(one for one in breaks if not one.is_full(width, slack))
     are_marked = paragraph_gap[0] > line_ends or paragraph_gap[1] > indent
     for one in full:
         may_end = one.above[-1] in _SENTENCE_ENDS and one.below[0] not in _CLOSERS

@@ -130,11 +130,15 @@ class _Layout:
             if below and goes_on and below not in taken:
                 following[line] = below
                 taken.add(below)
-        for line in self._lines:
-            if line not in taken:
-                lines = [line]
-                while lines[-1] in following:
-                    lines.append(following[lines[-1]])
+        # On an odd page the links could form a ring, in which no line is the first. Those come last, and are not lost.
+        waiting = set(self._lines)
+        for line in sorted(self._lines, key=taken.__contains__):
+            lines = []
+            while line in waiting:
+                waiting.remove(line)
+                lines.append(line)
+                line = following.get(line, line)
+            if lines:
                 yield lines
 
     def runs_on(self, line: Line, then: Line) -> bool:

@@ -57,10 +57,11 @@ def _dialogue(events: str) -> list[str]:
 def _cues(text: str) -> Iterator[str]:
     """Automatic captions roll: a cue starts with the last line of the one before, which is not said again."""
     above: list[str] = []
-    above_end = 0
+    last = SSAEvent()
     for event in SSAFile.from_string(text).events:
         lines = [line.strip() for line in event.plaintext.split("\n") if line.strip()]
-        rolls = event.start <= above_end + _FLASH_MS and (len(lines) > 1 or event.duration <= _FLASH_MS)
+        is_flash = event.duration <= _FLASH_MS < last.duration
+        rolls = event.start <= last.end + _FLASH_MS and (len(lines) > 1 or is_flash)
         repeats = rolls and lines[:1] == above[-1:]
         yield "\n".join(lines[repeats:])
-        above, above_end = lines or above, event.end
+        above, last = lines or above, event
