@@ -1,9 +1,8 @@
 """What a run did with its sources."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Self
 
 
 @dataclass
@@ -40,12 +39,12 @@ class Report:
         return f"{', '.join(parts)}: {self.characters:+,} characters{where}.{carried}"
 
 
-class Removed(int):
-    """How many sources went or lost a part. `holders` are the sources that still hold some of their text."""
+@dataclass
+class Removed:
+    sources: int  # how many went, or lost a part
+    holders: list[str]  # the other sources that still hold some of the removed text
 
-    holders: list[str]
 
-    def __new__(cls, sources: int, holders: Iterable[str] = ()) -> Self:
-        removed = super().__new__(cls, sources)
-        removed.holders = sorted(holders)
-        return removed
+def first_of(items: Sequence[str], shown: int = 3) -> str:
+    """The first few, for a message."""
+    return "; ".join([*items[:shown], *([f"and {len(items) - shown:,} more"] if len(items) > shown else [])])

@@ -1,8 +1,8 @@
 """An index that a release wrote opens whole, and can be added to.
 
 released/format-1 was written by commit 50d12e2, and released/format-2 by commit 1ce8e04. Each holds the sample's lines:
-a.txt in two batches, b.jsonl with --field body, a file that was then removed, and `add_texts`. Each was then scored, and
-given review decisions and tuned thresholds. In format-2, the decision on 渔夫 was made and then cleared.
+a.txt in two batches, b.jsonl with --field body, a file that was then removed, and `add_texts`. Each was then scored,
+and given review decisions and tuned thresholds. In format-2, the decision on 渔夫 was made and then cleared.
 """
 
 import shutil

@@ -150,7 +150,7 @@ def test_a_copy_in_another_batch_outlasts_the_first(index, folder, tmp_path, way
         index.merge(other.path)
     assert batches(index) == {"trial": 3}
     removed = index.remove(batch=gone)
-    assert (removed, removed.holders) == (1, index.sources())
+    assert (removed.sources, removed.holders) == (1, index.sources())
     assert (index.count("苔灯"), batches(index)) == (1, {left: 3})
     assert index.remove(batch=left).holders == []
     assert (index.characters, index.sources()) == (0, [])
@@ -204,7 +204,7 @@ def test_one_file_by_two_paths_is_one_source(index, folder, tmp_path, monkeypatc
     index.add_files(folder)
     assert (index.count("苔灯"), index.sources()) == (20, [str(file)])
     if other.exists():
-        assert index.remove(other) == 1
+        assert index.remove(other).sources == 1
 
 
 @pytest.mark.posix

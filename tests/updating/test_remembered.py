@@ -1,5 +1,6 @@
 """Reading options are remembered; archives; and what a run does when some or all of its inputs cannot be read."""
 
+import textwrap
 import time
 import zipfile
 
@@ -7,7 +8,6 @@ import pytest
 
 import taoci
 from taoci.errors import IncompleteError, UsageError
-from taoci.updating.update import updating
 
 PROSE = "苔灯岛的渔夫把灯挂在船头，用潮汐币换盐。\n" * 20
 
@@ -26,7 +26,7 @@ def batches(index):
     ("options", "forget", "text"),
     [
         ({"read_as": "html"}, {"read_as": "auto"}, "渔<b>夫</b>来了"),
-        ({"join": "spaces"}, {"join": "none"}, "渔 夫 来 了"),
+        ({"join": "spaces"}, {"join": "auto"}, "渔 夫 来 了"),
         ({"simplify": True}, {"simplify": False}, "漁夫來了"),
     ],
 )
@@ -40,6 +40,19 @@ def test_an_option_holds_for_its_folder_until_it_is_forgotten(index, folder, tmp
     assert (index.add_files(moved).duplicates, index.count("渔夫")) == (2, 2)
     index.add_files(moved, **forget)
     assert (index.add_files(moved).unchanged, index.count("渔夫")) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("options", "forget", "count"),
+    [({"drop": "潮汐币"}, {"drop": "none"}, 0), ({"join": "none"}, {"join": "auto"}, 54)],
+)
+def test_dropping_and_keeping_lines_are_remembered(index, folder, options, forget, count):
+    wrapped = textwrap.fill(PROSE.replace("\n", "") * 3, 23)
+    assert wrapped.count("潮汐币") == 54
+    index.add_files(write(folder / "a.txt", wrapped).parent, **options)
+    assert (index.add_files(folder).unchanged, index.count("潮汐币")) == (1, count)
+    index.add_files(folder, **forget)
+    assert (index.count("潮汐币"), batches(index)) == (60, ["1"])
 
 
 def test_a_folder_that_is_moved_and_read_in_another_way_counts_once(index, folder, tmp_path):
@@ -148,11 +161,11 @@ def test_an_archive_is_kept_up_as_a_folder_is(index, folder, monkeypatch):
         assert index.add_files(folder).unchanged == 3
     report = index.add_files(pack(path, {"p.txt": "苔灯\n渔火\n", "moved.txt": "潮汐\n"}))
     assert (report.grown, report.duplicates, index.counts(["苔灯", "潮汐", "盐田"])) == (1, 1, [1, 1, 1])
-    assert index.remove(path / "p.txt") == 1
+    assert index.remove(path / "p.txt").sources == 1
     assert index.add_files(folder).added == 1
     index.add_files(path.rename(folder / "b.zip"))
     assert index.sources() == [str(folder / name) for name in ("a.zip/r.txt", "b.zip/moved.txt", "b.zip/p.txt")]
-    assert index.remove(folder / "b.zip") == 2
+    assert index.remove(folder / "b.zip").sources == 2
 
 
 def test_an_archive_with_a_refused_member_is_not_skipped_next_time(index, folder):
@@ -161,29 +174,6 @@ def test_an_archive_with_a_refused_member_is_not_skipped_next_time(index, folder
     for _ in range(2):
         with pytest.raises(IncompleteError, match="only copy"):
             index.add_files(folder)
-
-
-@pytest.mark.parametrize("touched", [False, True])
-def test_what_format_1_stored_is_read_again_once_and_keeps_its_batches(tiny, index, folder, touched):
-    posts = [f'{{"text": "苔灯第{number}次亮了。"}}\n' for number in range(30)]
-    index.add_files(write(folder / "a.jsonl", "".join(posts[:10])), batch="march")
-    index.add_files(write(folder / "page.html", f"<p class='{'long ' * 300}'>潮<b>汐</b></p>"), read_as="text")
-    index.add_files(write(folder / "a.jsonl", "".join(posts)), batch="april")
-    with updating(index.path, index.work()) as update:
-        catalog = update.catalog
-        catalog.inputs = {}
-        catalog.sources = {name: source._replace(options=None) for name, source in catalog.sources.items()}
-        for digest, text in catalog.texts.items():
-            starts = (0, *(version.units for version in text.earlier))
-            catalog.texts[digest] = text._replace(stretches=(), starts=starts, has_documents=False)
-        update.commit()
-    assert [row.documents for row in index.timeline("苔灯")] == [None] * 3
-    if touched:
-        write(folder / "page.html", (folder / "page.html").read_text("utf-8"))
-    index.add_files(folder, batch="may")
-    rows = [row[:4] for row in index.timeline(["苔灯", "潮汐", "long"]) if row.count]
-    assert rows == [("苔灯", "march", 10, 10), ("苔灯", "april", 20, 20), ("潮汐", "2", 1, 1)]
-    assert index.add_files(folder).unchanged == 2
 
 
 @pytest.mark.posix

@@ -45,7 +45,7 @@ def test_a_text_counts_once_under_any_number_of_names(index, folder):
 def test_texts_are_one_source_named_by_hash(index):
     for texts in (["5G基站", "苹"], ["5G基站", "苹"], ["５Ｇ基站", "苹"], iter(["果"])):
         index.add_texts(texts)
-    assert index.counts(["5G基站", "苹果", "站苹"]) == [2, 0, 0]
+    assert index.counts(["5G基站", "苹果", "站苹"]) == [1, 0, 0]
     assert index.info().sources == 3
 
 
@@ -129,7 +129,7 @@ def test_a_vanished_file_stays_until_it_is_removed_and_then_leaves_no_byte(index
     assert index.count("饕餮魑魅") == 30
     with pytest.raises(InputError, match="no source"):
         index.remove([folder / "secret.txt", folder / "absent.txt"])
-    assert index.remove([folder / "secret.txt"]) == 1
+    assert index.remove([folder / "secret.txt"]).sources == 1
     index.compact()
     state = index._published.snapshot()
     stored = b"".join(map(state.packs.read, state.packs.units))
@@ -225,7 +225,7 @@ def test_a_mistyped_field_is_not_remembered(index, folder, touched):
     assert index.add_files([folder]).unchanged == 1
 
 
-def test_a_file_that_is_both_moved_and_edited_is_pointed_out(tmp_path, folder):
+def test_a_file_that_is_moved_and_much_edited_is_pointed_out(tmp_path, folder):
     events = []
     index = taoci.Index(tmp_path / "index", create=True, progress=events.append)
     write(folder / "a.txt", "苹果，葡萄")

@@ -1,10 +1,13 @@
 """After any history, an index has the figures of one built afresh from the texts that it should hold."""
 
+import html
 import os
 import random
+import re
 import shutil
 import tempfile
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +18,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 import taoci
 from reference import Reference, assert_figures, assert_scores, random_text
+from taoci.text.characters import fold
 
 PROBES = ["的", "葡萄", "的的的", "号"]
 NO_STOPS = str.maketrans("\n\r。！？!?", "，" * 7)
@@ -25,6 +29,15 @@ with_files = precondition(lambda self: self.files)
 
 def whole(parts):
     return "".join(text for _, text in parts)
+
+
+def as_page(parts):
+    return "<meta charset=utf-8>" + "".join(f"\n\n  <p>{html.escape(line)}</p>" for line in whole(parts).split("\n"))
+
+
+def has_nearly_all(text, other):
+    """Leniently, by lines: the index itself cuts long lines into several sentences."""
+    return 5 * sum(len(line) for line in other.split("\n") if line not in text) <= len(other)
 
 
 class History(RuleBasedStateMachine):
@@ -39,7 +52,9 @@ class History(RuleBasedStateMachine):
         (self.folder / "note.txt").write_bytes(b"")
         self.index = taoci.Index(self.root / "index", create=True, jobs=2)
         self.files, self.logs = {}, {}  # on the disk, by name
+        self.pages = {}  # copies of files, saved as web pages
         self.fileless = []  # deleted, rotated out, or merged in
+        self.deleted = {}  # those of them that were deleted, by name
         self.way = self.folder
         self.batch = self.new_name()
 
@@ -54,24 +69,88 @@ class History(RuleBasedStateMachine):
         return sorted(self.files)[pick % len(self.files)]
 
     def held(self):
-        return [*self.files.values(), *self.logs.values(), *self.fileless]
+        return [*self.files.values(), *self.logs.values(), *self.pages.values(), *self.fileless]
 
     def copies(self, name, among):
         return sum(whole(parts) == whole(self.files[name]) for parts in among)
 
     def run(self, **options):
-        for name, parts in (self.files | self.logs).items():
-            path, data = self.folder / name, whole(parts).encode()
+        for name, parts in (self.files | self.logs | self.pages).items():
+            path, data = self.folder / name, (as_page if name in self.pages else whole)(parts).encode()
             if not path.exists() or path.read_bytes() != data:
                 path.write_bytes(data)
         self.index.add_files([self.way], batch=self.batch, **options)
         self.batch = self.new_name()
-        texts = set(map(whole, self.held()))
+        texts, sources = set(map(whole, self.held())), {Path(name).name for name in self.index.sources()}
+        living = [whole(parts) for parts in (self.files | self.logs | self.pages).values()]
+        # The index may forget a deleted file only for a living one like it. Other moves test when it must.
+        for name in self.deleted.keys() - sources:
+            parts = self.deleted.pop(name)
+            if any(has_nearly_all(text, whole(parts)) for text in living):
+                self.fileless = [other for other in self.fileless if other is not parts]
         self.fileless = [
             parts
             for parts in self.fileless
             if not any(text.startswith(whole(parts)) for text in texts - {whole(parts)})
         ]
+
+    def delete_file(self, name):
+        os.remove(self.folder / name)
+        self.deleted[name] = self.files.pop(name, None) or self.pages.pop(name)
+        self.fileless.append(self.deleted[name])
+
+    def long_file(self):
+        self.files[name := self.new_name()] = [line for _ in range(20) for line in self.new_lines(4)]
+        self.run()
+        return name
+
+    def edited(self, parts):
+        """Without its shortest line, and with a new one in that place."""
+        at = parts.index(min(parts, key=lambda part: len(part[1])))
+        return parts[:at] + self.new_lines(3) + parts[at + 1 :]
+
+    @rule()
+    def move_and_edit(self):
+        os.remove(self.folder / (name := self.long_file()))
+        self.files[self.new_name()] = self.edited(self.files.pop(name))
+        self.run()
+
+    @rule()
+    def edit_and_then_delete_the_backup(self):
+        name = self.long_file()
+        self.files[backup := f"{name}.bak"] = [(self.batch, whole(self.files[name]))]
+        self.run()
+        self.files[name] = self.edited(self.files[name])
+        self.run()
+        self.equals_a_fresh_build()
+        os.remove(self.folder / backup)
+        del self.files[backup]
+        self.run()
+
+    @with_files
+    @rule(pick=some)
+    def save_as_a_page(self, pick):
+        if not self.copies(name := self.choose(pick), self.fileless):
+            self.pages[f"{self.new_name()}.html"] = [(self.batch, whole(self.files[name]))]
+            self.run()
+
+    @precondition(lambda self: self.pages)
+    @rule()
+    def delete_a_page(self):
+        self.delete_file(min(self.pages))
+        self.run()
+
+    @rule(how=st.sampled_from(["score", "words", "words during a write"]))
+    def read_and_score(self, how):
+        if how == "score":
+            self.index.score()
+        elif how == "words":
+            list(self.index.words())
+        else:
+            with taoci.Index(self.index.path) as other, ThreadPoolExecutor(1) as reader:
+                listing = reader.submit(lambda: list(other.words()))
+                self.add(size=40)
+                listing.result()
 
     @rule(size=sizes)
     def add(self, size):
@@ -88,7 +167,7 @@ class History(RuleBasedStateMachine):
     @rule(pick=some)
     def insert_a_line(self, pick):
         name = self.choose(pick)
-        if self.copies(name, self.files.values()) == 1:
+        if self.copies(name, (self.files | self.pages).values()) == 1:
             self.fileless = [parts for parts in self.fileless if whole(parts) != whole(self.files[name])]
         self.files[name] = self.new_lines(5) + self.files[name]
         self.run()
@@ -117,8 +196,7 @@ class History(RuleBasedStateMachine):
     @with_files
     @rule(pick=some)
     def delete(self, pick):
-        os.remove(self.folder / (name := self.choose(pick)))
-        self.fileless.append(self.files.pop(name))
+        self.delete_file(self.choose(pick))
         self.run()
 
     @with_files
@@ -128,8 +206,7 @@ class History(RuleBasedStateMachine):
         if not self.copies(name, self.fileless):
             self.files[copy] = [(self.batch, whole(self.files[name]))]
             self.run()
-            os.remove(self.folder / copy)
-            self.fileless.append(self.files.pop(copy))
+            self.delete_file(copy)
             self.append(pick=sorted(self.files).index(name))
 
     @rule()
@@ -163,7 +240,7 @@ class History(RuleBasedStateMachine):
         for parts in self.held():
             parts[:] = [part for part in parts if part[0] != gone]
         self.fileless = list(filter(None, self.fileless))
-        for files in (self.files, self.logs):
+        for files in (self.files, self.logs, self.pages):
             for name in [name for name, parts in files.items() if not parts]:
                 os.remove(self.folder / name)
                 del files[name]
@@ -186,6 +263,13 @@ class History(RuleBasedStateMachine):
     @invariant()
     def equals_a_fresh_build(self):
         assert_figures(self.index, Reference(set(map(whole, self.held()))), PROBES)
+
+    @precondition(held)
+    @invariant()
+    def each_word_of_a_dictionary_is_in_the_text_often_enough(self):
+        text, least = fold("".join(set(map(whole, self.held())))), self.index.info().default_min_count
+        for line in b"".join(self.index.words().render("plain")).decode().splitlines():
+            assert len(re.findall(f"(?={re.escape(line)})", text)) >= least, line
 
     @precondition(held)
     @invariant()
@@ -214,7 +298,7 @@ class History(RuleBasedStateMachine):
 @pytest.mark.posix
 def test_any_history_equals_a_fresh_build(tiny):
     chosen = settings(
-        max_examples=int(os.environ.get("TAOCI_TEST_HISTORIES", "8")),
+        max_examples=int(os.environ.get("TAOCI_TEST_HISTORIES", "6")),
         stateful_step_count=25,
         derandomize=True,
         database=None,

@@ -41,6 +41,7 @@ def _describe(store: str, about: taoci.Info, names: list[str], review: str, in_f
     latest = about.batches[None if in_full else -_BATCHES_SHOWN :]
     batches = facts((plain(batch.name), counted(batch.characters, "character")) for batch in latest) if latest else []
     unshown = f", of which the latest {len(latest)}:" if len(latest) < len(about.batches) else ""
+    similar = about.similar[: None if in_full else _SOURCES_SHOWN]
     is_spread = about.spread_min_count > about.default_min_count
     thin = f", or {about.spread_min_count} for a word that is spread thinly" if is_spread else ""
     lag = f"{about.unswept:.1%} of the text has changed since they were sought; `taoci score --full` seeks them now"
@@ -63,5 +64,8 @@ def _describe(store: str, about: taoci.Info, names: list[str], review: str, in_f
             ("Sources", f"{about.sources:,}"),
             *(("", plain(name)) for name in names),
             *([("", "… --sources lists them all")] if len(names) < about.sources else []),
+            *([("Nearly the same", f"{counted(len(about.similar), 'pair')}; both files count")] if similar else []),
+            *(("", f"{plain(one)} and {plain(other)}") for one, other in similar),
+            *([("", "… --sources lists them all")] if len(similar) < len(about.similar) else []),
         ]
     )

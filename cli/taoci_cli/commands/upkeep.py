@@ -45,7 +45,7 @@ def remove(store: str, paths: tuple[str, ...], batch: tuple[str, ...], resources
     with open_index(store, resources) as index:
         before = index.characters
         removed = index.remove(paths, batch=batch)
-        sources = f"{'text from ' * bool(batch)}{counted(removed, 'source')}"
+        sources = f"{'text from ' * bool(batch)}{counted(removed.sources, 'source')}"
         summary = f"Removed {sources}: {index.characters - before:+,} characters."
     if holders := removed.holders:
         unshown = [f"and {len(holders) - _HOLDERS_SHOWN:,} more"] * (len(holders) > _HOLDERS_SHOWN)

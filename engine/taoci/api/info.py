@@ -32,6 +32,7 @@ class Info:
     spread_min_count: int
     candidate_min_count: int
     unswept: float  # the share of the text that has changed since thinly spread words were last sought
+    similar: list[tuple[str, str]]  # pairs of sources that are nearly the same, and both count
 
 
 def bytes_on_disk(snapshot: Snapshot) -> int:
@@ -58,4 +59,5 @@ def describe(snapshot: Snapshot) -> Info:
         spread_min_count=spread_min_count(snapshot.characters),
         candidate_min_count=candidate_min_count(snapshot.characters),
         unswept=last.unswept / max(units, 1) if last else 0.0,
+        similar=snapshot.catalog.similar,
     )

@@ -2,16 +2,20 @@
 
 import os
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, count
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from taoci.store.batches import Batches
+from taoci.store.old_formats import catalog_fields
 from taoci.store.sealed import FileRef, SealedFile, SealedWriter
+from taoci.store.similarity import most_similar
 
 Options = dict[str, Any]  # for reading, by the keywords of `add_files`
+_NEARLY_THE_SAME = 0.8  # the similarity of two sketches, and the ratio of two lengths
 
 
 class Share(NamedTuple):
@@ -38,7 +42,9 @@ class Text(NamedTuple):
     stretches: tuple[bytes, ...] = ()
     starts: tuple[int, ...] = (0,)
     earlier: tuple[Version, ...] = ()
-    has_documents: bool = True  # format 1 did not record them
+    has_documents: bool = True  # whether `stretches` tells where its documents lie. The first release did not.
+    wording: bytes = b""  # a hash of its word characters alone: texts that share it count as one
+    sketch: bytes = b""  # for finding similar texts: see similarity.py
 
     @property
     def characters(self) -> int:
@@ -60,6 +66,7 @@ class Source(NamedTuple):
     fields: tuple[str, ...] = ()  # that were read
     copy_in: str | None = None  # the batch that this name came in, if its text counts in another
     target: str | None = None  # where `path` led, if that was through a link
+    reader_version: int = 1  # `reading.VERSION` when it was read. A newer reader reads the file again.
 
 
 class Archive(NamedTuple):
@@ -99,12 +106,9 @@ class Catalog:
     def read(cls, folder: Path, ref: FileRef | None) -> "Catalog":
         if not ref:
             return cls()
-        fields = SealedFile(folder, ref).directory()
-        if len(fields) == 4:
-            return _from_format_1(*fields)
-        sources, texts, batches, inputs, archives, batches_made = fields
+        sources, texts, batches, inputs, archives, batches_made = catalog_fields(SealedFile(folder, ref).directory())
         return cls(
-            dict(zip(sources, map(Source._make, sources.values()), strict=True)),
+            {name: Source(*source) for name, source in sources.items()},
             {digest: _text(*text) for digest, text in texts.items()},
             batches,
             inputs,
@@ -138,6 +142,45 @@ class Catalog:
                 owned.add(source.text)
             if self.texts[source.text].batches <= {source.copy_in}:
                 self.sources[name] = source._replace(copy_in=None)
+
+    def equal_texts(self, other: "Catalog") -> dict[bytes, bytes]:
+        """For each text, the first of `other`'s that has the same wording, where that is another text."""
+        first = {text.wording: digest for digest, text in reversed(other.texts.items())}
+        # Records with the same words under other dates or labels are another text.
+        labelled = {source.text for source in self.sources.values() if (source.options or {}).get("batch_field")}
+        return {
+            digest: equal
+            for digest, text in self.texts.items()
+            if (equal := first.get(text.wording, digest)) != digest
+            and (digest not in labelled or text.shares == other.texts[equal].shares)
+        }
+
+    def rename_texts(self, digests: Mapping[bytes, bytes]) -> None:
+        """Give texts other digests. If a text has that digest already, it stays, and the names become copies of it."""
+        for name, source in self.sources.items():
+            if digest := digests.get(source.text):
+                own = max(self.texts[source.text].batches, default=None) if digest in self.texts else None
+                self.sources[name] = source._replace(text=digest, copy_in=source.copy_in or own)
+        self.texts = {
+            digests.get(old, old): self.texts.get(digests.get(old, old), text) for old, text in self.texts.items()
+        }
+
+    def similar_to(self, asked: Sequence[bytes]) -> list[tuple[str, str]]:
+        """Pairs of names whose texts are nearly the same, and both count. One text of each pair is from `asked`."""
+        sketches = {digest: text.sketch for digest, text in self.texts.items()}
+        names = {source.text: name for name, source in reversed(self.sources.items())}
+        pairs = set()
+        for pair in most_similar(sketches, asked, list(sketches), _NEARLY_THE_SAME):
+            shorter, longer = sorted(self.texts[digest].characters for digest in pair)
+            if shorter >= _NEARLY_THE_SAME * longer:
+                first, second = sorted(names[digest] for digest in pair)
+                pairs.add((first, second))
+        return sorted(pairs)
+
+    @cached_property
+    def similar(self) -> list[tuple[str, str]]:
+        """All such pairs, for a catalog that no longer changes."""
+        return self.similar_to(list(self.texts))
 
     def used_inputs(self) -> dict[str, Options]:
         """Those that some source came from, or from under."""
@@ -173,22 +216,5 @@ class Catalog:
 
 
 def _text(blocks: Any, opening: bytes, units: int, shares: Any, stretches: Any, starts: Any, *rest: Any) -> Text:
-    earlier, has_documents = rest
-    versions = earlier and tuple(map(Version._make, earlier))
-    return Text(blocks, opening, units, tuple(map(Share._make, shares)), stretches, starts, versions, has_documents)
-
-
-def _from_format_1(sources: Any, texts: Any, batches: Any, inputs: Any) -> Catalog:
-    catalog = Catalog(batches_made=len(batches))
-    for name, (digest, path, stamp, encoding, fields) in sources.items():
-        catalog.sources[name] = Source(digest, path, stamp, {"encoding": encoding} if encoding else None, fields)
-    for digest, (blocks, stretches, opening) in texts.items():
-        names, sizes, characters, digests = zip(*stretches, strict=True)
-        *starts, units = accumulate(sizes, initial=0)
-        earlier = tuple(Version(*pair) for pair in zip(starts[1:], digests, strict=False) if pair[1])
-        shares = tuple(map(Share, names, characters))
-        catalog.texts[digest] = Text(blocks, opening, units, shares, (), tuple(starts), earlier, False)
-    numbers = set(map(str, range(1, len(batches) + 1)))
-    catalog.batches = {name: name in numbers for name in batches}
-    catalog.inputs = {path: {"fields": fields} if fields else {} for path, fields in inputs.items()}
-    return catalog
+    earlier = rest[0] and tuple(map(Version._make, rest[0]))
+    return Text(blocks, opening, units, tuple(map(Share._make, shares)), stretches, starts, earlier, *rest[1:])

@@ -10,10 +10,11 @@ from xxhash import xxh3_128_digest
 
 from taoci.errors import DamagedIndexError, NotAnIndexError
 from taoci.runtime.files import patiently, sync
+from taoci.store.old_formats import manifest_fields
 from taoci.store.sealed import FileRef
-from taoci.text.choices import DEFAULT_MAX_LEN, LONGEST_TERM
+from taoci.text.choices import LONGEST_TERM
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest"
 NEXT_MANIFEST = "manifest.new"
 DATA = "data"
@@ -138,14 +139,7 @@ def read_manifest(folder: Path, remedy: str = "Make one with `taoci index STORE 
             f"The index {folder} has format {version}, and this taoci reads up to {FORMAT_VERSION}. Upgrade taoci."
         )
     fields = msgpack.unpackb(data[HEADER.size :], use_list=False)
-    return _parse(*(_from_format_1(*fields) if version == 1 else fields)), data[: HEADER.size]
-
-
-def _from_format_1(max_len: int, generation: str, *lists: Any) -> tuple[Any, ...]:
-    """Its scores are those of another ranking. It did not record whether `max_len` was the user's choice."""
-    segments, packs, catalog, _, staged, open_batch = lists
-    longest = LONGEST_TERM if max_len == DEFAULT_MAX_LEN else max_len
-    return max_len, generation, segments, packs, catalog, (), staged, open_batch, (), longest
+    return _parse(*manifest_fields(version, fields)), data[: HEADER.size]
 
 
 def _parse(max_len: int, generation: str, *lists: Any) -> Manifest:

@@ -181,7 +181,7 @@ def _cut_at_edges(pieces: Iterable[str]) -> Iterator[str]:
 
 
 def count_documents(texts: Iterable[Text], batches: Container[str], packs: Packs) -> int:
-    """How many have a part in these batches. A text of format 1 counts as one."""
+    """How many have a part in these batches. A text whose documents are unknown counts as one."""
     found = 0
     for text in texts:
         wanted = np.array([share.batch in batches for share in text.shares])

@@ -13,6 +13,7 @@ from taoci.store.sealed import FileRef, MissingFileError, damage, file_digest, n
 from taoci.store.snapshot import Snapshot
 from taoci.updating.disk import Disk
 from taoci.updating.growth import extended, kept_units, openings
+from taoci.updating.migration import migrate
 from taoci.updating.update import Update
 
 
@@ -51,9 +52,23 @@ def absorb(update: Update, other: Snapshot, report: Report) -> None:
     if has_new_text:
         for pack in other.manifest.packs:
             update.packs.add(copy(pack))
+    counted = Counter(theirs.blocks())
+    migrate(catalog, update)
+    migrate(theirs, update)
+    theirs.rename_texts(_read_by_both(catalog, theirs) | theirs.equal_texts(catalog))
     _join_catalogs(catalog, theirs, update.packs, report)
-    update.commit(offered=(Counter(theirs.blocks()), copy_segments) if has_new_text else None)
+    update.commit(offered=(counted, copy_segments) if has_new_text else None)
     report.characters += update.writer.manifest.characters - characters
+
+
+def _read_by_both(catalog: Catalog, theirs: Catalog) -> dict[bytes, bytes]:
+    """Their texts of the very files that this index has read with another version of the reader, each with ours."""
+    return {
+        source.text: held.text
+        for name, source in theirs.sources.items()
+        if (held := catalog.sources.get(name)) and held.reader_version != source.reader_version
+        if source.stamp and (held.stamp[:2], held.options) == (source.stamp[:2], source.options)
+    }
 
 
 def _join_catalogs(catalog: Catalog, theirs: Catalog, packs: Packs, report: Report) -> None:

@@ -8,14 +8,16 @@ from typing import Any
 
 from taoci.errors import IncompleteError, InputError
 from taoci.reading import Found, Input, NotText, Run, summed_up
-from taoci.report import Report
+from taoci.report import Report, first_of
 from taoci.runtime.groups import in_groups
 from taoci.store.catalog import Archive, Catalog, Options, Source, is_kept
-from taoci.updating.disk import Disk, follow_links, follow_moved_folders, follow_moves
+from taoci.updating.changes import Arrival
+from taoci.updating.disk import Disk, follow_links, follow_moved_folders, gone_names
 from taoci.updating.ingest import Ingested, Ingester
 from taoci.updating.jobs import Job
-from taoci.updating.plan import Arrival, OnLoss, Planner, Step
-from taoci.updating.remembered import Memory, Request, check_one_way, remember
+from taoci.updating.migration import migrate
+from taoci.updating.plan import OnLoss, Planner, Step
+from taoci.updating.remembered import RememberedOptions, Request, check_one_way, remember
 from taoci.updating.sources import Outcomes, Reading, is_stream, read_inputs
 from taoci.updating.strings import runs_of
 from taoci.updating.tidy import tidy
@@ -50,12 +52,12 @@ class _Intake:
                 self.report.failures.append(str(outcome))
                 self.failed.add(file.name)
             else:
-                self._take_reading(member, outcome, request.options)
+                self._take_reading(member, outcome, request.options, request.version)
         stamps = [outcome.stamp for member, outcome in outcomes if isinstance(outcome, Reading)]
         if stamps and file.name not in self.failed and all(member.name != file.name for member, _ in outcomes):
-            self.archives[file.name] = Archive(stamps[0], request.options | {"exclude": request.exclude})
+            self.archives[file.name] = Archive(stamps[0], request.archive_options())
 
-    def _take_reading(self, member: Input, reading: Reading, options: Options) -> None:
+    def _take_reading(self, member: Input, reading: Reading, options: Options, version: int) -> None:
         self.notices += ((member.label, notice) for notice in reading.notices)
         self.chosen_fields.update(reading.fields if reading.chose_field else ())
         if reading.fields or "fields" not in options:
@@ -65,7 +67,7 @@ class _Intake:
         else:
             target = self.disk.target(member.path)
             source = Source(
-                reading.read.digest, member.path, reading.stamp, options or None, reading.fields, None, target
+                reading.read.digest, member.path, reading.stamp, options or None, reading.fields, None, target, version
             )
             self.arrivals[member.name] = Arrival(source, reading.read, reading.batch)
 
@@ -75,9 +77,10 @@ class _Intake:
             where = "" if len(self.arrivals) == 1 else f" in {files:,} of the files"
             yield f"Reading the field {name!r}{where}. Choose others with `fields`."
 
-    def missing_members(self) -> set[str]:
-        sources = self.catalog.sources.items() if self.archives else ()
-        return {name for name, source in sources if source.path in self.archives and name not in self.arrivals}
+    def planner(self, update: Update, on_loss: OnLoss) -> Planner:
+        read = {name: arrival.source for name, arrival in self.arrivals.items()}
+        gone = gone_names(self.catalog, read, self.archives, self.disk) if self.disk.present else set()
+        return Planner(update, self.arrivals, gone, self.disk, on_loss)
 
 
 def add_files(
@@ -90,6 +93,8 @@ def add_files(
     on_loss: OnLoss,
 ) -> Report:
     catalog = update.catalog
+    if migrate(catalog, update):
+        update.commit()
     report = Report(passed_over=Counter(found.passed_over), failures=list(found.failures))
     files = [file for file in found.inputs if not is_stream(file)]
     roots = list(dict.fromkeys(file.root for file in files))
@@ -99,12 +104,12 @@ def add_files(
     follow_moved_folders(catalog, files, disk)
     inputs_before = dict(catalog.inputs)
     remember(catalog, roots, given)
-    memory = Memory(catalog, given, disk)
-    requests, report.unchanged = memory.requests(found.inputs, exclude)
+    remembered = RememberedOptions(catalog, given, disk)
+    requests, report.unchanged = remembered.requests(found.inputs, exclude)
     for request in requests:
         check_one_way(batch, request.options, request.input.label)
 
-    if former := list(filter(None, map(memory.former_way, requests))):
+    if former := list(filter(None, map(remembered.former_way, requests))):
         unproven, catalog.inputs = catalog.inputs, dict(inputs_before)
         _catch_up(update, former, disk, batch, report)
         catalog.inputs = unproven
@@ -123,9 +128,8 @@ def add_files(
         catalog.inputs = inputs_before | {root: inputs_before.get(root, {}) for root in doubted}
         remember(catalog, [root for root in roots if root not in doubted], given)
 
-    follow_moves(catalog, {name: arrival.source for name, arrival in intake.arrivals.items()}, disk)
-    planner = Planner(update, intake.arrivals, disk, intake.missing_members())
-    if _admit(update, planner, batch, on_loss, report):
+    planner = intake.planner(update, on_loss)
+    if _admit(update, planner, batch, report):
         published, followed = (dict(catalog.inputs), dict(catalog.archives)), False
     # Only now that all their members are in can archives be skipped the next time.
     unfinished = {intake.arrivals[name].source.path for name in planner.refused}
@@ -149,7 +153,7 @@ def _catch_up(update: Update, requests: Sequence[Request], disk: Disk, batch: st
     for request, outcomes in zip(requests, _read(update, requests, alone=False), strict=True):
         # If the run stops in between, the next must neither skip these files nor keep the former way.
         intake.take(request._replace(options=request.options | {"read_as": None}), outcomes)
-    _admit(update, Planner(update, intake.arrivals, disk), batch, "refuse", intake.report)
+    _admit(update, intake.planner(update, "refuse"), batch, intake.report)
     report.characters, report.dropped = intake.report.characters, intake.report.dropped
     report.batches = intake.report.batches
 
@@ -165,7 +169,7 @@ def _nothing_to_read(catalog: Catalog, paths: Sequence[str], report: Report) -> 
 
 
 def _mention_vanished(update: Update, roots: Sequence[str], disk: Disk) -> None:
-    """A file that is both moved and edited looks like a new one, and would count twice unnoticed. So would a backup."""
+    """A file that was moved and much edited looks like a new one, so say that its old text still counts."""
     folders = tuple(os.path.join(root, "") for root in roots if root not in disk.present)
     gone = [
         name
@@ -178,6 +182,8 @@ def _mention_vanished(update: Update, roots: Sequence[str], disk: Disk) -> None:
 
 
 def add_texts(update: Update, strings: Iterable[Any], batch: str | None) -> Report:
+    if migrate(update.catalog, update):
+        update.commit()
     update.keep_private([None])
     advance = update.work.stage("reading", None, "characters")
 
@@ -191,7 +197,7 @@ def add_texts(update: Update, strings: Iterable[Any], batch: str | None) -> Repo
     for pack in ingester.finish():
         update.packs.add(pack)
     report = Report()
-    _admit(update, Planner(update, arrivals, Disk()), batch, "refuse", report)
+    _admit(update, Planner(update, arrivals, (), Disk(), "refuse"), batch, report)
     tidy(update)
     return report
 
@@ -229,12 +235,12 @@ def _read(update: Update, requests: Sequence[Request], alone: bool) -> list[Outc
     return outcomes
 
 
-def _admit(update: Update, planner: Planner, batch: str | None, on_loss: OnLoss, report: Report) -> bool:
+def _admit(update: Update, planner: Planner, batch: str | None, report: Report) -> bool:
     """Count the arrivals and publish them, a chunk's worth of whole sources at a time. Returns whether any were."""
     catalog, work = update.catalog, update.work
     characters, number = update.writer.manifest.characters, catalog.free_number()
     name = batch or update.open_batch or number
-    steps = planner.plan(name, on_loss, report)
+    steps = planner.steps(name, report)
     copied = (source.copy_in for step in steps for source in step.sources.values() if source and source.copy_in)
     for other in dict.fromkeys([*(other for other in copied if other not in catalog.batches), *report.batches]):
         catalog.make_latest(other, numbered=other == name == number and not batch)
@@ -247,6 +253,9 @@ def _admit(update: Update, planner: Planner, batch: str | None, on_loss: OnLoss,
             _apply(step, catalog)
         update.commit(advance)
     report.characters += update.writer.manifest.characters - characters
+    new = [digest for digest in planner.changes.bringers if digest in catalog.texts]
+    if pairs := [f"{one} and {other}" for one, other in catalog.similar_to(new)] if new else []:
+        work.notice(f"These are nearly the same, and both count: {first_of(pairs)}. `taoci remove` takes one out.")
     return bool(steps)
 
 

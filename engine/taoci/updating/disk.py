@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 
 from taoci.reading import Input
+from taoci.reading.dates import DateError, batch_of_path
 from taoci.store.catalog import Catalog, Source, is_kept, lineage
 
 Identity = tuple[int, int] | str
@@ -110,18 +111,27 @@ def follow_moved_folders(catalog: Catalog, files: Iterable[Input], disk: Disk) -
             catalog.inputs = {file.root + path[len(old) :]: options for path, options in moved.items()} | catalog.inputs
 
 
-def follow_moves(catalog: Catalog, read: Mapping[str, Source], disk: Disk) -> None:
-    """Know the files of a folder that was moved by their names and times, where other options hide their texts."""
-    new = {
-        (os.path.basename(name), source.stamp): name
-        for name, source in read.items()
-        if source.stamp and name not in catalog.sources and source.text not in catalog.texts
+def gone_names(catalog: Catalog, read: Mapping[str, Source], archives: Container[str], disk: Disk) -> set[str]:
+    """The names that have no file any more. The sources in `read`, and the whole of `archives`, were just read."""
+    known = catalog.sources
+    changed = (source.path for name, source in read.items() if name in known and known[name].text != source.text)
+    no_own_file = {None, *map(disk.identity, filter(None, changed))}  # A file may have become a link to one of these.
+    return {
+        name
+        for name, source in known.items()
+        if (path := source.path) and name not in read
+        if is_kept(name, source)
+        or path in archives
+        or (path not in disk.present and disk.identity(path) in no_own_file)
     }
-    stamps = {stamp for _, stamp in new}
-    for name, source in list(catalog.sources.items()) if new else ():
-        is_gone = source.stamp in stamps and source.path == name and not disk.has(name)
-        if is_gone and (moved := new.pop((os.path.basename(name), source.stamp), None)):
-            catalog.sources[moved] = catalog.sources.pop(name)._replace(path=moved)
+
+
+def name_two_days(one: str, other: str) -> bool:
+    """Whether both paths hold a date, and these differ."""
+    try:
+        return batch_of_path(one, "", "day") != batch_of_path(other, "", "day")
+    except DateError:
+        return False
 
 
 def rotates(name: str, sources: Mapping[str, Source], new: Source, changed: Container[str], disk: Disk) -> bool:

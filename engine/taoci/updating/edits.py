@@ -15,19 +15,29 @@ from taoci.store.stretches import Stretches, share_stretches, with_shares
 from taoci.text.characters import WORD, classes
 from taoci.text.utf16 import read_point
 
-_STOP = 2
+_LINE_END, _NO_LINE_END = ord("\n"), -1
+_STOP, _DIGIT = 2, 4  # flags of a character, beside WORD
 # Past this many characters a sentence also ends where the last few happen to hash low. So an edit in a line
 # without stops changes only the sentences near it.
 _LONG = 48
 _SHARE_BITS = np.uint64(20)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _UNMATCHED = -1
+_HAS_DIGIT = np.uint64(1 << 63)
 
 
 class _Sentences(NamedTuple):
     starts: I64  # in units of the whole text
     characters: I64
-    keys: U64  # a hash of the word characters, with room below it for a share's number
+    keys: U64  # from the top bit: whether it has a digit, a hash of its word characters, and room for a share's number
+
+
+def compare(old: Text, new: Text, reread: bool, packs: Packs, work: Work) -> "Edit":
+    """A line end ends a sentence, unless the lines seem to have been wrapped anew."""
+    by_lines = Edit(old, new, reread, _LINE_END, packs, work)
+    if by_lines.keeps_nearly_all:
+        return by_lines
+    return min(by_lines, Edit(old, new, reread, _NO_LINE_END, packs, work), key=lambda edit: edit.lost)
 
 
 class Edit:
@@ -36,16 +46,18 @@ class Edit:
     A text that is only `reread` in another way has no new sentences: each takes the batch of the same place in the old.
     """
 
-    def __init__(self, old: Text, new: Text, reread: bool, packs: Packs, work: Work) -> None:
+    def __init__(self, old: Text, new: Text, reread: bool, line_end: int, packs: Packs, work: Work) -> None:
         self._old, self._new, self._packs = old, new, packs
-        table, by_characters = _sentence_table(old, packs, work)
+        table, by_characters = _sentence_table(old, line_end, packs, work)
         taken = work.array(len(table) + 1, np.uint32)
         places, characters = [Stretches.of_one_document([])], [np.zeros(0, np.int64)]
         self.lost, before = old.characters, 0
-        for starts, sizes, keys in _sentences(new, packs, work):
+        figures = lost_figures = len(table) - int(table.searchsorted(_HAS_DIGIT))  # sentences with a digit
+        for starts, sizes, keys in _sentences(new, line_end, packs, work):
             shares = np.empty(len(keys), np.int64)
             _match(table, taken, keys, shares)
             self.lost -= int(sizes[shares != _UNMATCHED].sum())
+            lost_figures -= int(np.count_nonzero(keys[shares != _UNMATCHED] >= _HAS_DIGIT))
             if reread and len(table):
                 middles = ((before + sizes.cumsum() - sizes / 2) * (old.characters / new.characters)).astype(np.int64)
                 shares = np.where(shares == _UNMATCHED, by_characters.shares[by_characters.holding(middles)], shares)
@@ -54,7 +66,10 @@ class Edit:
             characters.append(np.add.reduceat(sizes, changes))
             before += int(sizes.sum())
         self._places, self._characters = Stretches.joined(places), np.concatenate(characters)
+        self.lost *= old.wording != new.wording
         self.loses_most = 2 * self.lost > old.characters
+        # Two reports from one template share most of their sentences, but not those with the figures.
+        self.keeps_nearly_all = not self.lost or (10 * self.lost <= old.characters and 4 * lost_figures <= figures)
 
     def text(self, batch: str) -> Text:
         """The new text, with each old sentence in its old batch, and the new ones in `batch`."""
@@ -68,13 +83,13 @@ class Edit:
         return with_shares(self._new, map(Share, batches[used], characters), places, self._packs)
 
 
-def _sentence_table(text: Text, packs: Packs, work: Work) -> tuple[U64, Stretches]:
+def _sentence_table(text: Text, line_end: int, packs: Packs, work: Work) -> tuple[U64, Stretches]:
     """Each sentence's key and share, sorted; and where the shares lie, counted in word characters."""
     places, by_characters = share_stretches(text, packs), [Stretches.of_one_document([])]
     # It is sized by a first pass, since it may have to lie on disk.
-    table = work.array(sum(len(some.keys) for some in _sentences(text, packs, work)), np.uint64)
+    table = work.array(sum(len(some.keys) for some in _sentences(text, line_end, packs, work)), np.uint64)
     filled = before = 0
-    for starts, sizes, keys in _sentences(text, packs, work):
+    for starts, sizes, keys in _sentences(text, line_end, packs, work):
         shares = places.shares[places.holding(starts)]
         table[filled : filled + len(keys)] = keys | shares.astype(np.uint64)
         by_characters.append(Stretches.of_one_document(before + sizes.cumsum() - sizes, shares).by_share())
@@ -86,56 +101,63 @@ def _sentence_table(text: Text, packs: Packs, work: Work) -> tuple[U64, Stretche
 @cache
 def _flags() -> U8:
     flags = (classes() & WORD).astype(np.uint8)
-    flags[list(map(ord, "\n。！？!?"))] = _STOP
+    flags[list(map(ord, "。！？!?"))] = _STOP
+    flags[ord("0") : ord("9") + 1] |= _DIGIT
     return flags
 
 
-def _sentences(text: Text, packs: Packs, work: Work) -> Iterator[_Sentences]:
-    state, hashes, offset = np.zeros(3, np.int64), np.zeros(2, np.uint64), 0
+def _sentences(text: Text, line_end: int, packs: Packs, work: Work) -> Iterator[_Sentences]:
+    state, hashes, offset = np.zeros(3, np.int64), np.zeros(3, np.uint64), 0
     for name in text.blocks:
         work.checkpoint()
         units = np.frombuffer(packs.body(name), np.uint16)
         (starts, sizes), keys = np.empty((2, len(units) + 1), np.int64), np.empty(len(units) + 1, np.uint64)
         is_last = offset + len(units) == text.units
-        if found := _cut(units, offset, is_last, _flags(), state, hashes, starts, sizes, keys):
+        if found := _cut(units, offset, is_last, line_end, _flags(), state, hashes, _Sentences(starts, sizes, keys)):
             yield _Sentences(starts[:found], sizes[:found], keys[:found])
         offset += len(units)
 
 
 @kernel
 def _cut(
-    units: U16, offset: int, is_last: bool, flags: U8, state: I64, hashes: U64, starts: I64, sizes: I64, keys: U64
+    units: U16, offset: int, is_last: bool, line_end: int, flags: U8, state: I64, hashes: U64, out: _Sentences
 ) -> int:
-    """The sentences that end in these units. One runs on through the edges after its stop, as far as a line end."""
+    """Write the sentences that end in these units, and return their number.
+
+    One includes the quotes and spaces after its stop, up to a line end. `state` and `hashes` hold an unfinished one.
+    """
+    starts, sizes, keys = out
     start, size, stopped = state[0], state[1], state[2]
-    key, recent = hashes[0], hashes[1]
+    key, recent, digit = hashes[0], hashes[1], hashes[2]
     at = found = 0
-    while at < len(units):
-        point, after = read_point(units, at, len(units))
+    while at < len(units) + is_last:
+        point, after = read_point(units, at, len(units)) if at < len(units) else (0, at + 1)
         flag = flags[np.uint64(point)]
-        if size and (point == 10 or (stopped and flag == WORD)):
-            starts[found], sizes[found], keys[found] = start, size, key >> _SHARE_BITS << _SHARE_BITS
+        if size and (point == line_end or at == len(units) or (stopped and flag & WORD)):
+            starts[found], sizes[found], keys[found] = (
+                start,
+                size,
+                key >> np.uint64(1) >> _SHARE_BITS << _SHARE_BITS | digit,
+            )
             found += 1
-            start, size, key = offset + (after if point == 10 else at), 0, np.uint64(0)
-        if flag == WORD:
+            start, size, key, digit = offset + (after if point == line_end else at), 0, np.uint64(0), np.uint64(0)
+        if flag & WORD:
             key = (key ^ key >> np.uint64(29) ^ np.uint64(point)) * _MULTIPLIER
             recent = recent << np.uint64(16) ^ np.uint64(point)
+            digit |= _HAS_DIGIT if flag & _DIGIT else np.uint64(0)
             size += 1
             stopped = np.int64(size >= _LONG and recent * _MULTIPLIER >> np.uint64(60) == 0)
         elif flag == _STOP:
             stopped = 1
         at = after
-    if is_last and size:
-        starts[found], sizes[found], keys[found] = start, size, key >> _SHARE_BITS << _SHARE_BITS
-        found += 1
     state[0], state[1], state[2] = start, size, stopped
-    hashes[0], hashes[1] = key, recent
+    hashes[0], hashes[1], hashes[2] = key, recent, digit
     return found
 
 
 @kernel
 def _match(table: U64, taken: U32, keys: U64, shares: I64) -> None:
-    """Each old sentence answers for one new one. `taken` counts those, at the first of each run of equals."""
+    """Each old sentence matches at most one new one. Where a run of equal keys starts, `taken` counts its matches."""
     for n in range(len(keys)):
         first = np.searchsorted(table, keys[n])
         at = first + np.int64(taken[first])

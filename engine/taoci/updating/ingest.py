@@ -10,6 +10,8 @@ from taoci.store.packs import PackWriter, block_id
 from taoci.store.sealed import FileRef
 from taoci.store.stretches import Piece, StretchPacker
 from taoci.text import blocks
+from taoci.updating.documents import Documents
+from taoci.updating.fingerprints import Fingerprints
 from taoci.updating.growth import opening_of
 from taoci.updating.jobs import Site
 
@@ -35,19 +37,18 @@ class Ingester:
         self._waiting_units = 0
 
     def ingest(self, runs: Iterable[Run]) -> Ingested:
-        from taoci.updating.documents import Documents
-
         documents = Documents(runs)
         text = self.store(documents)
         return Ingested(documents.digest, text._replace(shares=documents.shares))
 
     def store(self, pieces: Iterable[Piece]) -> Text:
         """The result lacks its shares."""
-        packer = StretchPacker()
+        packer, prints = StretchPacker(), Fingerprints()
 
         def units() -> Iterator[bytes]:
             for piece in pieces:
                 packer.take(piece)
+                prints.update(piece.units)
                 yield piece.units
 
         names: list[bytes] = []
@@ -56,7 +57,9 @@ class Ingester:
             opening = opening if names else opening_of(block)
             names.append(self._store(block))
             packer.end_block(blocks.body_units(block))
-        return Text(tuple(names), opening, packer.units, (), tuple(packer.packed))
+        return Text(
+            tuple(names), opening, packer.units, (), tuple(packer.packed), wording=prints.wording, sketch=prints.sketch
+        )
 
     def _store(self, block: bytes) -> bytes:
         name = block_id(block)

@@ -1,23 +1,17 @@
-"""What newly read sources mean for the catalog: which are new, copied, moved, grown, edited or rotated out."""
+"""From what has happened to each file (changes.py) to the steps that change the catalog, and the run's report."""
 
-from __future__ import annotations
-
-from collections import defaultdict
-from collections.abc import Container, Iterator
-from functools import cached_property
+from collections.abc import Container, Iterable, Iterator
+from functools import cache, partial
 from itertools import chain
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from taoci.report import Report
+from taoci.report import Report, first_of
 from taoci.store.catalog import Source, Text, Version, is_kept, kept_name
-from taoci.store.stretches import share_stretches, with_shares
-from taoci.updating.disk import Disk, Identity, rotates
-from taoci.updating.growth import extended, kept_units, openings
-from taoci.updating.ingest import Ingested
+from taoci.updating.changes import Arrival, Changes
+from taoci.updating.disk import Disk
+from taoci.updating.edits import compare
+from taoci.updating.growth import extended
 from taoci.updating.update import Update
-
-if TYPE_CHECKING:
-    from taoci.updating.edits import Edit
 
 GUARDED_CHARACTERS = 500
 _LOSS = (
@@ -25,13 +19,7 @@ _LOSS = (
     "copy. Use `replace=True` to drop them, or `keep_old=True` to keep both texts."
 )
 
-OnLoss = Literal["refuse", "replace", "keep"]
-
-
-class Arrival(NamedTuple):
-    source: Source
-    read: Ingested
-    batch: str | None = None  # that its path names
+OnLoss = Literal["refuse", "replace", "keep"]  # what to do about a file that has lost most of its text
 
 
 class Step(NamedTuple):
@@ -39,265 +27,151 @@ class Step(NamedTuple):
 
     sources: dict[str, Source | None]  # None drops a name
     texts: dict[bytes, Text]
-    units: int  # that have to be counted
+    units: int  # how much text has to be counted
 
 
 class Planner:
-    """A name that is *gone* has no file any more. It keeps its text until that lives on under another name."""
+    """`refused` are the files that were left out to protect their old text. `gone` are the names that have no file."""
 
-    def __init__(self, update: Update, arrivals: dict[str, Arrival], disk: Disk, missing: Container[str] = ()) -> None:
-        """`missing` holds the names of members that their archives no longer have."""
-        self._update, self._disk, self._missing = update, disk, missing
+    def __init__(
+        self, update: Update, arrivals: dict[str, Arrival], gone: Container[str], disk: Disk, on_loss: OnLoss
+    ) -> None:
+        self._update, self._gone, self._on_loss = update, gone, on_loss
         self._sources, self._texts = update.catalog.sources, update.catalog.texts
-        self._arrivals = dict(arrivals)
-        self._changed = {
-            name
-            for name, arrival in arrivals.items()
-            if name not in self._sources or self._sources[name].text != arrival.source.text
-        }
-        self._edits: dict[str, Edit] = {}
-        self._growths: dict[str, Version] = {}
-        self._held: set[bytes] = set()  # once the arrivals are in, by a name that is not gone
-        self._moved: set[bytes] = set()  # those that a name takes on, whole or grown
-        self.refused: set[str] = set()
+        self.refused: dict[str, str] = {}
+        compare_once = cache(partial(compare, packs=update.packs, work=update.work))
+        while True:  # A refused file may have been the one to carry another's old text on.
+            taken = {name: arrival for name, arrival in arrivals.items() if name not in self.refused}
+            self.changes = Changes(update, taken, gone, disk, compare_once)
+            if not (losses := dict(self._losses()) if on_loss == "refuse" else {}):
+                break
+            self.refused |= losses
 
-    @cached_property
-    def _holders(self) -> dict[bytes, list[str]]:
-        holders = defaultdict(list)
-        for name, source in self._sources.items():
-            holders[source.text].append(name)
-        return holders
-
-    def _is_gone(self, name: str) -> bool:
-        source = self._sources[name]
-        if not source.path or name in self._arrivals:
+    def _is_overwritten(self, name: str) -> bool:
+        """Whether this file has another text now, and no other name, living or gone, will have its old one."""
+        changes, old = self.changes, self._sources.get(name)
+        if not old or changes.lives_on(old.text) or old.text in changes.edited_into:
             return False
-        if is_kept(name, source) or name in self._missing:
-            return True
-        # Its file may also have become a link to one that is arriving.
-        return source.path not in self._disk.present and self._disk.identity(source.path) in self._no_own_file
-
-    @cached_property
-    def _no_own_file(self) -> set[Identity | None]:
-        paths = (self._arrivals[name].source.path for name in self._changed if name in self._sources)
-        return {None, *map(self._disk.identity, filter(None, paths))}
-
-    def _gone_holders(self, digest: bytes) -> list[str]:
-        return list(filter(self._is_gone, self._holders.get(digest, ())))
-
-    def plan(self, batch: str, on_loss: OnLoss, report: Report) -> list[Step]:
-        self._find_growths()
-        while on_loss == "refuse" and (losses := dict(self._losses())):
-            report.failures += losses.values()
-            self.refused |= losses.keys()
-            self._changed -= losses.keys()
-            for name in losses:
-                del self._arrivals[name]
-            self._find_growths()  # A refused file may have been the one to carry another's old text on.
-
-        # Of several names that bring one new text, that with a past gives it its batches.
-        bringers: dict[bytes, str] = {}
-        for name in sorted(self._arrivals, key=lambda name: name not in self._sources):
-            if (digest := self._arrivals[name].read.digest) not in self._texts:
-                bringers.setdefault(digest, name)
-        texts = {digest: self._new_text(name, batch) for digest, name in bringers.items()}
-        gaining = (self._gaining_batches(texts[digest], name, batch) for digest, name in bringers.items())
-        report.batches = list(dict.fromkeys(chain(report.batches, *gaining)))
-        steps = [self._step(name, texts, bringers, batch, on_loss, report) for name in self._arrivals]
-        steps += self._outgrown_copies()
-        # Texts that only change hands go first, so that none is taken out and then counted again.
-        return sorted(steps, key=lambda step: not step.texts.keys() <= self._texts.keys())
-
-    def _gaining_batches(self, text: Text, name: str, batch: str) -> list[str]:
-        _, read, own_batch = self._arrivals[name]
-        if not (read.has_batches or own_batch):
-            return [batch] if batch in text.batches else []
-        growth, old = self._growths.get(name), self._sources.get(name)
-        had = set(self._texts[growth.digest].shares if growth else self._texts[old.text].shares if old else ())
-        return [share.batch for share in text.shares if share.characters and share not in had]
-
-    def _step(
-        self,
-        name: str,
-        texts: dict[bytes, Text],
-        bringers: dict[bytes, str],
-        batch: str,
-        on_loss: OnLoss,
-        report: Report,
-    ) -> Step:
-        source, read, _ = self._arrivals[name]
-        old, growth = self._sources.get(name), self._growths.get(name)
-        brings = bringers.get(read.digest) == name
-        text = texts.get(read.digest) or self._known_text(read)
-        changes: dict[str, Source | None] = {name: source._replace(copy_in=self._copy_in(name, brings, batch))}
-        if name not in self._changed:
-            report.unchanged += 1
-            return Step(changes, {read.digest: text}, 0)
-
-        if source.path:  # A name that is gone, whose text turns up under another, was a rename or a copy.
-            for digest in (read.digest, *(version.digest for version in text.earlier)):
-                changes |= dict.fromkeys(self._gone_holders(digest))
-        stays = old is not None and self._leave_old_text(name, changes, on_loss, report)
-        if growth and not self._is_reread(name) and (read.text.units > growth.units or brings):
-            report.grown += 1
-        elif old and not stays:
-            report.replaced += 1
-        elif brings:
-            report.added += 1
-        else:
-            report.duplicates += 1
-        return Step(changes, {read.digest: text}, brings * (text.units - (growth.units if growth else 0)))
-
-    def _leave_old_text(self, name: str, changes: dict[str, Source | None], on_loss: OnLoss, report: Report) -> bool:
-        """Settle what becomes of the text that this name had. Returns whether it goes on under another."""
-        old = self._sources[name]
-        if self._lives_on(old.text):
-            return old.text in self._moved and not self._is_reread(name)
-        edit, gone = self._edit(name), self._gone_holders(old.text)
-        is_another = not self._is_reread(name) and (edit.loses_most or self._has_rotated_in(name))
-        if gone and (is_another or any(is_kept(other, self._sources[other]) for other in gone)):
-            return True
-        changes |= dict.fromkeys(gone)  # deleted copies, which would have it count beside its edited self
-        if is_another and on_loss != "replace" and (on_loss == "keep" or self._rotates(name)):
-            kept = kept_name(name, old.text)
-            changes[kept] = Source(old.text, name, copy_in=old.copy_in, target=old.target)
-            self._update.work.notice(f"The old text is kept as {kept}.")
-            return True
-        if name == next(filter(self._changed.__contains__, self._holders[old.text])):  # once, for all its copies
-            report.dropped += edit.lost
-        return False
-
-    def _lives_on(self, digest: bytes) -> bool:
-        return digest in self._held or not self._texts[digest].characters
-
-    def _is_reread(self, name: str) -> bool:
-        """The same file, read with other options, has lost nothing."""
-        old = self._sources.get(name)
-        return bool(old and old.stamp and old.stamp == self._arrivals[name].source.stamp)
-
-    def _is_log(self, name: str) -> bool:
-        return rotates(name, self._sources, self._arrivals[name].source, self._changed, self._disk)
-
-    def _rotates(self, name: str) -> bool:
-        return self._is_log(name) or self._is_handed_on(name)
-
-    def _is_handed_on(self, name: str) -> bool:
-        """Whether its new text is one that another name had, and has given up."""
-        growth = self._growths.get(name)
-        digest = growth.digest if growth else self._arrivals[name].read.digest
-        return any(other in self._changed for other in self._holders.get(digest, ()))
-
-    def _has_rotated_in(self, name: str) -> bool:
-        """However alike two days' logs are, the one does not replace the other."""
-        return self._is_handed_on(name) and self._is_log(name)
-
-    def _edit(self, name: str) -> Edit:
-        if name not in self._edits:
-            from taoci.updating.edits import Edit
-
-            old, new = self._as_held(self._sources[name].text, name), self._arrivals[name].read.text
-            self._edits[name] = Edit(old, new, self._is_reread(name), self._update.packs, self._update.work)
-        return self._edits[name]
-
-    def _as_held(self, digest: bytes, name: str) -> Text:
-        """A copy that goes its own way does so in the batch that it came in."""
-        source = self._sources.get(name)
-        is_copy = source and source.text == digest and source.copy_in
-        return self._texts[digest].in_batch(is_copy) if is_copy else self._texts[digest]
-
-    def _new_text(self, name: str, batch: str) -> Text:
-        _, read, own_batch = self._arrivals[name]
-        text, growth = read.text, self._growths.get(name)
-        if growth:
-            text = text._replace(earlier=(*self._texts[growth.digest].earlier, growth))
-        if read.has_batches:
-            return text
-        if own_batch:
-            return text.in_batch(own_batch)
-        if growth and not self._is_reread(name):
-            return extended(self._as_held(growth.digest, name), growth.units, text, batch, self._update.packs)
-        if self._is_reread(name):
-            return self._edit(name).text(batch)
-        old = self._sources.get(name)
-        if not old or (self._rotates(name) and old.text in self._moved) or self._edit(name).loses_most:
-            return text.in_batch(batch)
-        return self._edit(name).text(batch)
-
-    def _known_text(self, read: Ingested) -> Text:
-        """As it is, unless it comes from format 1 and can now be given its documents."""
-        text, packs = self._texts[read.digest], self._update.packs
-        if text.has_documents:
-            return text
-        return with_shares(read.text._replace(earlier=text.earlier), text.shares, share_stretches(text, packs), packs)
-
-    def _copy_in(self, name: str, brings: bool, batch: str) -> str | None:
-        _, read, own_batch = self._arrivals[name]
-        if brings or read.has_batches or not read.text.characters:
-            return None
-        if own_batch:
-            return own_batch
-        if name not in self._changed:
-            return self._sources[name].copy_in
-        for other in self._holders.get(read.digest, ()):
-            if other in self._changed or self._is_gone(other):  # a move, which changes no batch
-                return self._sources[other].copy_in
-        return batch
-
-    def _find_growths(self) -> None:
-        """For each file that has grown, the text that it has grown from: its own, or one left behind."""
-        self._growths = {}
-        if not any(self._arrivals[name].source.path for name in self._changed):
-            return
-        self._held = {arrival.read.digest for arrival in self._arrivals.values()}
-        self._held.update(
-            source.text
-            for name, source in self._sources.items()
-            if name not in self._arrivals and not self._is_gone(name)
-        )
-        left_behind = defaultdict(list)
-        for digest in self._texts.keys() - self._held:
-            left_behind[self._texts[digest].opening].append(digest)
-
-        for name, (source, (digest, text), _) in self._arrivals.items():
-            if not ((left_behind or name in self._sources) and source.path and text.blocks and name in self._changed):
-                continue
-            packs = self._update.packs
-            olds = [self._sources[name].text] if name in self._sources else []
-            if left_behind and digest not in self._texts:
-                alike = sorted(old for key in openings(text.blocks, packs) for old in left_behind.get(key, ()))
-                olds += (old for old in alike if not self._has_other_dates(old, text))
-            for old in sorted(dict.fromkeys(olds), key=lambda old: -self._texts[old].units):
-                if kept := kept_units(self._texts[old], text.blocks, packs):
-                    self._growths[name] = Version(kept, old)
-                    break
-        self._moved = {self._arrivals[name].read.digest for name in self._changed}
-        self._moved.update(growth.digest for growth in self._growths.values())
-        self._held |= self._moved
-
-    def _has_other_dates(self, old: bytes, new: Text) -> bool:
-        """Records with the same words, on other dates or under other labels, have not grown from these."""
-        options = self._sources[self._holders[old][0]].options or {}
-        return bool(options.get("batch_field")) and not self._texts[old].batches <= new.batches
+        origin = changes.origins.get(name)
+        return not (origin and origin.digest == old.text) and not self._gone_holders([old.text])
 
     def _losses(self) -> Iterator[tuple[str, str]]:
-        """Files whose new text would cost the index its only copy of most of the old, with a message."""
-        for name in self._arrivals:
-            old = self._sources.get(name)
-            if not old or name not in self._changed or self._lives_on(old.text) or self._gone_holders(old.text):
-                continue
-            characters = self._texts[old.text].characters
-            if characters >= GUARDED_CHARACTERS and not self._is_reread(name) and not self._rotates(name):
-                edit = self._edit(name)
+        for name in filter(self._is_overwritten, sorted(self.changes.changed)):
+            old = self._sources[name].text
+            characters = self._texts[old].characters
+            if characters >= GUARDED_CHARACTERS and not self.changes.rotates(name):
+                edit = self.changes.edit(old, name)
                 if edit.loses_most and edit.lost >= GUARDED_CHARACTERS:
                     yield name, _LOSS.format(name=name, lost=edit.lost, characters=characters)
 
-    def _outgrown_copies(self) -> list[Step]:
-        """A copy that is deleted after its original has grown holds nothing that the original does not."""
-        outgrown = {
-            version.digest
-            for digest, text in self._texts.items()
-            for version in text.earlier
-            if version.digest in self._texts and self._changed.isdisjoint(self._holders[digest])
-        }
-        names = [name for digest in outgrown for name in self._gone_holders(digest)]
-        return [Step(dict.fromkeys(names), {}, 0)] if names else []
+    def _gone_holders(self, digests: Iterable[bytes]) -> list[str]:
+        return [name for digest in digests for name in self.changes.holders.get(digest, ()) if name in self._gone]
+
+    def steps(self, batch: str, report: Report) -> list[Step]:
+        """New text goes to `batch`, unless it names its own."""
+        changes = self.changes
+        report.failures += self.refused.values()
+        texts = {digest: self._new_text(name, batch) for digest, name in changes.bringers.items()}
+        gaining = (self._gaining_batches(texts[digest], name, batch) for digest, name in changes.bringers.items())
+        report.batches = list(dict.fromkeys(chain(report.batches, *gaining)))
+        dropped = {old: lost for old, (_, lost) in changes.edited_into.items()}
+        steps = {name: self._step(name, texts, batch, report, dropped) for name in changes.arrivals}
+        report.dropped += sum(dropped.values())
+
+        # A deleted copy is forgotten if another text has grown from it, or is an edited version of it.
+        earlier = {version.digest for text in self._texts.values() for version in text.earlier}
+        outgrown = (digest for digest in earlier if changes.changed.isdisjoint(changes.holders.get(digest, ())))
+        forgotten = Step(dict.fromkeys(self._gone_holders(outgrown)), {}, 0)
+        for old, (name, _) in changes.edited_into.items():
+            steps.get(name, forgotten).sources.update(dict.fromkeys(self._gone_holders([old])))
+        if pairs := [f"{name} (was {changes.holders[old][0]})" for old, (name, _) in changes.edited_into.items()]:
+            self._update.work.notice(f"Only the version that is on the disk counts now: {first_of(pairs)}.")
+        # Texts that only change hands go first, so that none is taken out and then counted again.
+        needed = (step for step in (*steps.values(), forgotten) if step.sources)
+        return sorted(needed, key=lambda step: not step.texts.keys() <= self._texts.keys())
+
+    def _new_text(self, name: str, batch: str) -> Text:
+        """With its batches: what it has from an old text stays in that one's."""
+        (_, read, own_batch), origin = self.changes.arrivals[name], self.changes.origins.get(name)
+        text = read.text
+        if origin and origin.how == "grown":
+            text = text._replace(earlier=(*self._texts[origin.digest].earlier, Version(origin.kept, origin.digest)))
+        if read.has_batches:
+            return text
+        if own_batch or not origin:
+            return text.in_batch(own_batch or batch)
+        if origin.how == "grown":
+            return extended(self.changes.as_held(origin.digest, name), origin.kept, text, batch, self._update.packs)
+        return self.changes.edit(origin.digest, name).text(batch)
+
+    def _gaining_batches(self, text: Text, name: str, batch: str) -> list[str]:
+        (_, read, own_batch), origin = self.changes.arrivals[name], self.changes.origins.get(name)
+        if not (read.has_batches or own_batch):
+            return [batch] if batch in text.batches else []
+        had = set(self._texts[origin.digest].shares if origin else ())
+        return [share.batch for share in text.shares if share.characters and share not in had]
+
+    def _step(self, name: str, texts: dict[bytes, Text], batch: str, report: Report, dropped: dict[bytes, int]) -> Step:
+        changes = self.changes
+        (source, read, _), origin, old = changes.arrivals[name], changes.origins.get(name), self._sources.get(name)
+        brings, text = changes.bringers.get(read.digest) == name, texts.get(read.digest) or self._texts[read.digest]
+        former = changes.stands_for.get(read.digest) if brings else None
+        is_holder = old is not None and old.text == former
+        copy_in = None if brings and not is_holder else self._copy_in(name, batch)
+        names: dict[str, Source | None] = {name: source._replace(copy_in=copy_in) if copy_in else source}
+        if name not in changes.changed:
+            report.unchanged += 1
+            return Step(names, {read.digest: text}, 0)
+
+        if former:
+            others = (other for other in changes.holders[former] if other not in changes.arrivals)
+            names |= {other: self._sources[other]._replace(text=read.digest) for other in others}
+        if source.path and self._gone:  # A name that is gone, whose text turns up under another, was moved or copied.
+            olds = [read.digest, *(version.digest for version in text.earlier)]
+            names |= dict.fromkeys(self._gone_holders([*olds, former] if former and not is_holder else olds))
+        is_replaced = is_holder or (old is not None and self._leave_old_text(name, names, dropped))
+        kept = origin.kept if origin else 0
+        if kept and (read.text.units > kept or brings):
+            report.grown += 1
+        elif is_replaced or (origin and origin.how == "edited" and origin.digest in changes.edited_into):
+            report.replaced += 1
+        elif brings and not (origin and origin.how == "reread"):
+            report.added += 1
+        else:
+            report.duplicates += 1
+        return Step(names, {read.digest: text}, brings * (text.units - kept))
+
+    def _leave_old_text(self, name: str, names: dict[str, Source | None], dropped: dict[bytes, int]) -> bool:
+        """Settle what becomes of the text that this file had. Returns False if it goes on under another name."""
+        changes, old, origin = self.changes, self._sources[name], self.changes.origins.get(name)
+        is_own = bool(origin and origin.digest == old.text)
+        is_reread = is_own and origin is not None and origin.how == "reread"
+        if old.text in changes.living or (changes.lives_on(old.text) and not is_reread):
+            return is_reread or old.text not in changes.carried_on
+        if is_own:  # Its deleted copies go too, or the old text would count beside the new.
+            gone = self._gone_holders([old.text])
+            names |= {other: None for other in gone if not is_kept(other, self._sources[other])}
+        elif not self._is_overwritten(name):
+            return False
+        elif self._on_loss == "keep" or (self._on_loss == "refuse" and changes.rotates(name)):
+            kept = kept_name(name, old.text)
+            names[kept] = Source(old.text, name, copy_in=old.copy_in, target=old.target)
+            self._update.work.notice(f"The old text is kept as {kept}.")
+            return False
+        dropped.setdefault(old.text, changes.edit(old.text, name).lost)
+        return True
+
+    def _copy_in(self, name: str, batch: str) -> str | None:
+        """The batch in which this name came, for a text that another name brings or has brought."""
+        changes = self.changes
+        (_, read, own_batch), origin = changes.arrivals[name], changes.origins.get(name)
+        if read.has_batches or not read.text.characters:
+            return None
+        if own_batch:
+            return own_batch
+        if name in self._sources and (name not in changes.changed or (origin and origin.how == "reread")):
+            return self._sources[name].copy_in
+        for other in changes.holders.get(read.digest, ()):
+            if other in changes.changed or other in self._gone:  # a move, which changes no batch
+                return self._sources[other].copy_in
+        return batch

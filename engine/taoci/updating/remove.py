@@ -40,7 +40,7 @@ def remove(update: Update, paths: Sequence[str], batch_choices: Sequence[str]) -
     update.commit()
     tidy(update)
     _mention_returning(update, touched.values())
-    return Removed(len(touched), holders)
+    return Removed(len(touched), sorted(holders))
 
 
 def _mention_returning(update: Update, removed: Iterable[Source]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from taoci.errors import InputError, UsageError
-from taoci.reading import Input, NotText, Reader, readers
+from taoci.reading import Input, NotText, PatternTooSlow, Reader, readers
 from taoci.store.sealed import FileRef
 from taoci.updating.ingest import Ingested, Ingester
 from taoci.updating.jobs import Site
@@ -41,7 +41,7 @@ def read_inputs(
     ingester = Ingester(site, stored)
 
     def failure(source: Input, error: InputError | UsageError) -> tuple[Input, InputError]:
-        if isinstance(error, UsageError) and alone:
+        if isinstance(error, UsageError if alone else PatternTooSlow):
             raise error
         # Without the traceback, which holds the reader's buffers.
         return source, error.with_traceback(None) if isinstance(error, NotText) else InputError(*error.args)
