@@ -11,7 +11,7 @@ from itertools import zip_longest
 from rich.cells import cell_len
 
 import taoci
-from taoci_cli.tables import facts, figure, pad
+from taoci_cli.tables import end_of, facts, figure, pad, start_of
 from taoci_cli.terminal import as_options, plain, styled
 
 _NEIGHBOURS = 6
@@ -72,23 +72,13 @@ def _side(name: str, entropy: float, neighbours: dict[str, int], edges: int, cou
 
 def _examples(examples: list[taoci.Example], width: int) -> list[str]:
     """A line a sentence, with the word in one column down the page and the source at the end."""
-    sources = [_last(plain(os.path.basename(example.source)), width // 4) for example in examples]
+    sources = [end_of(plain(os.path.basename(example.source)), width // 4) for example in examples]
     room = width - 5 - cell_len(examples[0].word) - max(map(cell_len, sources))
-    befores = [_last(plain(example.before), room // 2) for example in examples]
+    befores = [end_of(plain(example.before), room // 2) for example in examples]
     indent = max(map(cell_len, befores))
-    afters = [_last(plain(example.after)[::-1], room - indent)[::-1] for example in examples]
+    afters = [start_of(plain(example.after), room - indent) for example in examples]
     return [
         f"  {' ' * (indent - cell_len(before))}{before}{styled(plain(example.word), bold=True, fg='cyan')}"
         f"{pad(after, max(map(cell_len, afters)))}  {styled(source, dim=True)}"
         for example, before, after, source in zip(examples, befores, afters, sources, strict=True)
     ]
-
-
-def _last(text: str, cells: int) -> str:
-    """As much of the end of `text` as fits."""
-    if cell_len(text) <= cells:
-        return text
-    text = text[-max(cells, 1) :]
-    while text and cell_len(text) >= cells:
-        text = text[1:]
-    return f"…{text}"

@@ -16,6 +16,20 @@ def pad(text: str, width: int) -> str:
     return text + " " * (width - cell_len(text))
 
 
+def end_of(text: str, cells: int) -> str:
+    """As much of the end of `text` as fits."""
+    if cell_len(text) <= cells:
+        return text
+    text = text[-max(cells, 1) :]
+    while text and cell_len(text) >= cells:
+        text = text[1:]
+    return f"…{text}"
+
+
+def start_of(text: str, cells: int) -> str:
+    return end_of(text[::-1], cells)[::-1]
+
+
 def figure(value: float | None, decimals: int = 2) -> str:
     if value is None or math.isnan(value):
         return "-"

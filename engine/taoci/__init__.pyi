@@ -1,3 +1,4 @@
+from taoci.api.concordance import Rows as Rows
 from taoci.api.discover import check_discovery as check_discovery
 from taoci.api.discover import discover as discover
 from taoci.api.index import Index as Index
@@ -32,6 +33,9 @@ from taoci.export import FORMATS as FORMATS
 from taoci.export import Format as Format
 from taoci.export import check_destination as check_destination
 from taoci.export.known import read_words as read_words
+from taoci.glossary.concordance import Occurrence as Occurrence
+from taoci.glossary.examples import Example as Example
+from taoci.glossary.examples import Examples as Examples
 from taoci.listing.columns import Columns as Columns
 from taoci.listing.explain import Explanation as Explanation
 from taoci.listing.explain import Reason as Reason
@@ -53,8 +57,6 @@ from taoci.runtime.progress import Progress as Progress
 from taoci.runtime.work import Work as Work
 from taoci.scoring.table import Piece as Piece
 from taoci.scoring.table import ScoreTable as ScoreTable
-from taoci.store.examples import Example as Example
-from taoci.store.examples import Examples as Examples
 from taoci.text.characters import fold as fold
 from taoci.text.choices import EDGES as EDGES
 from taoci.text.choices import GRAINS as GRAINS

@@ -16,6 +16,7 @@ _MODULES = {
     "index": "index",
     "words": "words",
     "query": "query",
+    "concordance": "concordance",
     "trends": "trends",
     "timeline": "timeline",
     "review": "review",

@@ -29,17 +29,20 @@ from taoci.store.writer import create_index, delete_empty_index
 from taoci.text.choices import MAX_LENS
 
 if TYPE_CHECKING:
+    from taoci.api.concordance import Rows
     from taoci.api.timeline import Timeline
     from taoci.api.trends import Side
     from taoci.api.wordlist import TrendingWord, Word, WordList
     from taoci.curation.decisions import Decisions
     from taoci.curation.tune import Tuning
+    from taoci.glossary.concordance import Occurrence
+    from taoci.glossary.examples import Examples
     from taoci.listing.account import Account
     from taoci.listing.columns import Page
     from taoci.measuring.figures import Figures
     from taoci.runtime.work import Work
     from taoci.scoring.table import ScoreTable
-    from taoci.store.examples import Examples
+    from taoci.store.snapshot import Snapshot
     from taoci.updating.plan import OnLoss
     from taoci.updating.update import Update
 
@@ -67,6 +70,12 @@ def _as_strings(strings: Iterable[str]) -> list[str]:
 
         strings = strings_of(strings)
     return [getattr(string, "word", string) for string in strings]
+
+
+def _chosen(snapshot: Snapshot, batch: BatchChoice | None) -> frozenset[str] | None:
+    """The names of the chosen batches, or None for all."""
+    choices = batch_choices(batch)
+    return frozenset(snapshot.catalog.counted_batches().choose(choices)) if choices else None
 
 
 class Index:
@@ -346,9 +355,24 @@ class Index:
 
         return self._published.read(lambda snapshot: look_up(snapshot, words, edges, self.work))
 
-    def examples(self, string: str, *, limit: int = _USUAL_EXAMPLES, seconds: float = 0.25) -> Examples:
+    def examples(
+        self, string: str, *, limit: int = _USUAL_EXAMPLES, seconds: float = 0.25, batch: BatchChoice | None = None
+    ) -> Examples:
         """Sentences from the blocks that scoring noted, and then from a scan of at most `seconds`."""
-        return self._published.read(lambda snapshot: query.examples(snapshot, string, limit, seconds))
+        return self._published.read(
+            lambda snapshot: query.examples(snapshot, string, limit, seconds, _chosen(snapshot, batch))
+        )
+
+    def concordance(
+        self, string: str, *, batch: BatchChoice | None = None, top: int | None = None, sort: str | None = None
+    ) -> Rows[Occurrence]:
+        """Every occurrence, in the order of the text, or sorted by what stands to its "left" or "right"."""
+        from taoci.api.concordance import Rows, concordance
+        from taoci.glossary.concordance import Occurrence
+
+        snapshot = self._published.pinned()
+        produce = concordance(snapshot, string, _chosen(snapshot, batch), top, sort, self.work)
+        return Rows(Occurrence, produce, partial(self._protected, Filters()), self._notify)
 
     def query(
         self, string: str, *, edges: str = "distinct", examples: int | bool = 0, explain: bool = False

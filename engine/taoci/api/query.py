@@ -13,9 +13,10 @@ from taoci.counting.measures import SCALE, check_edges
 from taoci.counting.rows import Histogram
 from taoci.curation.decisions import Decisions
 from taoci.errors import UsageError
+from taoci.glossary.examples import Example, Examples, find_examples
+from taoci.glossary.excerpts import Chosen
 from taoci.measuring.figures import Figures, Side, figures_from, figures_of
 from taoci.scoring.stored import judged_row, measured_row, tables
-from taoci.store.examples import Example, Examples, find_examples
 from taoci.store.snapshot import Snapshot
 from taoci.text.characters import fold, is_word
 from taoci.text.choices import LONGEST_LITERAL
@@ -66,6 +67,13 @@ def _can_occur(word: str) -> bool:
     return bool(word) and not _NEVER_WITHIN.search(word)
 
 
+def one_line(string: str) -> str:
+    """As `_literal`, but it also refuses a string that could never occur."""
+    if not _can_occur(word := _literal(string)):
+        raise UsageError(f"{word[:40]!r} is empty, or spans lines. Give some characters of one line.")
+    return word
+
+
 def _is_absent(snapshot: Snapshot, word: str) -> bool:
     """Whether the stored counts show, without a scan of the text, that a string does not occur."""
     size = snapshot.manifest.max_len
@@ -98,7 +106,7 @@ def figures(
 ) -> list[Figures]:
     """As for `counts`, there is at most one scan. Scores come only from a table that ranks from `ranked_from` up."""
     check_edges(edges)
-    words = list(map(_literal, strings))
+    words = list(map(one_line, strings))
     found = {}
     sought: list[str] = []
 
@@ -107,8 +115,6 @@ def figures(
         return figures_from(word, left, right, pmi, split, edges)
 
     for word in dict.fromkeys(words):
-        if not _can_occur(word):
-            raise UsageError(f"{word[:40]!r} is empty, or spans lines. Give some characters of one line.")
         if _is_counted(snapshot, word):
             found[word] = figures_of(snapshot, word, edges)
         elif row := measured_row(snapshot, word):
@@ -136,16 +142,19 @@ def figures(
     return [found[word] for word in words]
 
 
-def examples(snapshot: Snapshot, string: str, limit: int, seconds: float) -> Examples:
-    word = _literal(string)
+def known_count(snapshot: Snapshot, word: str) -> float:
+    """The count, or infinity if only a scan of the text can tell."""
     if _is_counted(snapshot, word):
-        unseen: float = snapshot.count(word, {})
-    elif row := measured_row(snapshot, word):
-        unseen = row.value("count")
-    else:
-        unseen = math.inf if _can_occur(word) and not _is_absent(snapshot, word) else 0
+        return snapshot.count(word, {})
+    if row := measured_row(snapshot, word):
+        return row.value("count")
+    return math.inf if _can_occur(word) and not _is_absent(snapshot, word) else 0
+
+
+def examples(snapshot: Snapshot, string: str, limit: int, seconds: float, batches: Chosen) -> Examples:
+    word = _literal(string)
     likely = next(filter(None, (table.example_block(word) for table in tables(snapshot, allow_stale=True))), None)
-    return find_examples(snapshot, word, unseen, likely, limit, seconds)
+    return find_examples(snapshot, word, known_count(snapshot, word), likely, limit, seconds, batches)
 
 
 def explanation(snapshot: Snapshot, found: Figures, new_work: Callable[[], "Work"]) -> "Explanation":

@@ -65,13 +65,13 @@ def make_filters(
     """Check the options and read the `known` files. `progress` hears of any doubt about those."""
     if unknown := sorted(set(options) - set(Filters._fields)):
         raise UsageError(f"There is no option {unknown[0]!r}. The options are: {', '.join(Filters._fields)}.")
-    _check_choice("`preset`", options.get("preset"), PRESETS)
-    _check_choice("`sort`", options.get("sort"), sorts)
-    _check_choice("`edges`", options.get("edges"), EDGES)
-    _check_choice("`grain`", options.get("grain"), GRAINS)
+    check_choice("`preset`", options.get("preset"), PRESETS)
+    check_choice("`sort`", options.get("sort"), sorts)
+    check_choice("`edges`", options.get("edges"), EDGES)
+    check_choice("`grain`", options.get("grain"), GRAINS)
     kinds = options.get("kind") or ()
     for kind in (kinds := (kinds,) if isinstance(kinds, str) else tuple(kinds)):
-        _check_choice("`kind`", kind, KINDS)
+        check_choice("`kind`", kind, KINDS)
     if options.get("all") and options.get("accepted"):
         raise UsageError("`all` lists every candidate, and `accepted` only the accepted words. Drop one.")
     files = options.get("known")
@@ -80,13 +80,13 @@ def make_filters(
     known = () if not files else (files,) if isinstance(files, str | os.PathLike) else tuple(files)
     return Filters(
         all=bool(options.get("all")),
-        min_count=_whole("`min_count`", options.get("min_count")),
+        min_count=whole_number("`min_count`", options.get("min_count")),
         min_score=_number("`min_score`", options.get("min_score"), 0, 1),
         min_pmi=_pmi_by_length(options.get("min_pmi")),
         min_entropy=_number("`min_entropy`", options.get("min_entropy"), 0),
         preset=options.get("preset"),
-        min_len=_whole("`min_len`", options.get("min_len")),
-        top=_whole("`top`", options.get("top")),
+        min_len=whole_number("`min_len`", options.get("min_len")),
+        top=whole_number("`top`", options.get("top")),
         sort=options.get("sort"),
         edges=options.get("edges"),
         new=bool(options.get("new")),
@@ -98,12 +98,12 @@ def make_filters(
     )
 
 
-def _check_choice(option: str, value: str | None, choices: Collection[str]) -> None:
+def check_choice(option: str, value: str | None, choices: Collection[str]) -> None:
     if value is not None and value not in choices:
         raise UsageError(f"{option} cannot be {value!r}. Choose from {', '.join(choices)}.")
 
 
-def _whole(option: str, value: object) -> int | None:
+def whole_number(option: str, value: object) -> int | None:
     if value is None:
         return None
     if not isinstance(value, Integral) or not 1 <= int(value) < 2**63:

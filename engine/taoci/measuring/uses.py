@@ -101,14 +101,14 @@ def find_uses(snapshot: Snapshot, strings: Sequence[str], groups: Sequence[Seque
 
 def _finder(strings: Sequence[str], units: int) -> Find:
     if not units or (len(strings) <= _FEW_STRINGS and len(strings) * units <= _FEW_COMPARISONS):
-        return partial(_find_each, [np.frombuffer(blocks.encode(string), np.uint16) for string in strings])
+        return partial(find_each, [np.frombuffer(blocks.encode(string), np.uint16) for string in strings])
     from taoci.measuring.matcher import Matcher
 
     matcher = Matcher.of(strings)
     return lambda text: matcher.find(text, 0, len(text))
 
 
-def _find_each(strings: Sequence[U16], units: U16) -> tuple[Array, Array]:
+def find_each(strings: Sequence[U16], units: U16) -> tuple[Array, Array]:
     found = []
     for string in strings:
         starts = np.flatnonzero(units[: max(len(units) - len(string) + 1, 0)] == string[0])

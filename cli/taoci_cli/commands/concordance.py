@@ -1,0 +1,74 @@
+"""`taoci concordance`."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import click
+from rich.cells import cell_len
+
+import taoci
+from taoci_cli.options import LazyChoice, Options, batch_option, example, resource_options, store_argument
+from taoci_cli.output import Output
+from taoci_cli.session import open_index
+from taoci_cli.tables import end_of, pad, start_of
+from taoci_cli.terminal import counted, from_argument, plain, say, styled, write, write_lines
+
+_LEAST_WIDTH = 60
+
+
+@click.command(
+    epilog=example(
+        "taoci concordance novel.idx 苔灯",
+        "taoci concordance news.idx 低空经济 --batch 2024-03 --sort right -o uses.csv",
+    )
+)
+@store_argument
+@click.argument("string")
+@batch_option("Only this batch.")
+@click.option("--top", type=int, metavar="N", help="Only the first N lines.")
+@click.option(
+    "--sort",
+    type=click.Choice(["left", "right"]),
+    help="Sort by the text on this side of the string.  [default: the order of the text]",
+)
+@click.option(
+    "--format",
+    type=LazyChoice(lambda: ("table", *(name for name, its in taoci.FORMATS.items() if its.columns is None))),
+    help="[default: table on a terminal, tsv otherwise]",
+)
+@click.option("-o", "--output", "path", metavar="FILE", help="Write to this file. Its suffix chooses the format.")
+@resource_options
+def concordance(
+    store: str, string: str, format: str | None, path: str | None, resources: Options, **options: Any
+) -> None:
+    """Show every place where a string occurs, with the text around it."""
+    output = Output(path, format)
+    with open_index(store, resources) as index:
+        rows = index.concordance(from_argument(string), **options)
+        if output.path is not None:
+            say(f"Wrote {counted(rows.export(output.path, format), 'row')} to {path}.")
+        elif output.format == "table":
+            shown = 0
+            for lines in map(list, map(_aligned, rows.pages())):
+                write_lines(lines)
+                shown += len(lines)
+            if not shown:
+                say(f"Found no {from_argument(string)} in this text.")
+        else:
+            for chunk in rows.render(format or "tsv"):
+                write(chunk)
+
+
+def _aligned(page: Mapping[str, Any]) -> Iterator[str]:
+    """The string stands in one column down the screen. Widths are fixed, so that lines can be shown as they come."""
+    width = max(shutil.get_terminal_size().columns, _LEAST_WIDTH)
+    for before, word, after, source, line, batch in zip(*(column.tolist() for column in page.values()), strict=True):
+        side = max((width * 7 // 10 - cell_len(plain(word))) // 2, 8)
+        place = end_of(plain(f"{os.path.basename(source)}:{line} [{batch}]"), width * 3 // 10 - 3)
+        before, after = end_of(plain(before), side), start_of(plain(after), side)
+        marked = styled(plain(word), bold=True, fg="cyan")
+        yield f"{' ' * (side - cell_len(before))}{before}{marked}{pad(after, side)}  {styled(place, dim=True)}"

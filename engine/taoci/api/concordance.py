@@ -1,0 +1,102 @@
+"""Concordances and collocates, as rows that can be iterated over or written as a table."""
+
+import heapq
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import chain, islice
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from taoci import export
+from taoci.api import query
+from taoci.errors import UsageError
+from taoci.export import FORMATS, Corpus
+from taoci.export.formats import format_for
+from taoci.glossary.concordance import Occurrence, occurrences
+from taoci.glossary.excerpts import Chosen
+from taoci.listing.columns import Page
+from taoci.listing.filters import StrPath, check_choice, whole_number
+from taoci.runtime.work import Work
+from taoci.store.snapshot import Snapshot
+
+Row = TypeVar("Row", bound=NamedTuple)
+
+_MOST_SORTED = 1_000_000  # occurrences, at about 600 bytes each
+
+
+class Rows(Generic[Row]):
+    """Iterate over it or export it. Each reading searches the text afresh, and gives rows as soon as it finds them."""
+
+    def __init__(
+        self,
+        row: type[Row],
+        produce: Callable[[], Generator[list[Row], None, None]],
+        protected: Callable[[], Iterable[StrPath]],
+        notice: Callable[[str], None],
+    ) -> None:
+        self._row, self._protected, self._notice = row, protected, notice
+        self._produce = produce
+
+    def __iter__(self) -> Iterator[Row]:
+        with closing(self._produce()) as groups:
+            yield from chain.from_iterable(groups)
+
+    def pages(self) -> Generator[Page, None, None]:
+        """The rows as dicts of numpy columns. The last page may be empty."""
+        types = {name: object if kind is str else kind for name, kind in self._row.__annotations__.items()}
+        with closing(self._produce()) as groups:
+            for rows in chain(groups, [[]]):
+                yield {name: np.array([row[at] for row in rows], types[name]) for at, name in enumerate(types)}
+
+    def render(self, format: str = "tsv") -> Iterator[bytes]:
+        """The rows as a table in this format."""
+        with closing(self.pages()) as pages:
+            yield from export.render(pages, _table_format(format), corpus=Corpus(0))
+
+    def export(self, path: StrPath, format: str | None = None) -> int:
+        """Replace the file in one step, and return the number of rows. With no `format`, its suffix chooses."""
+        format = _table_format(format or format_for(path))
+        with closing(self.pages()) as pages:
+            protected = self._protected()
+            return export.write_file(pages, format, path, corpus=Corpus(0), protected=protected, notice=self._notice)
+
+
+def _table_format(format: str) -> str:
+    check_choice("`format`", format, [name for name, its in FORMATS.items() if its.columns is None])
+    return format
+
+
+def concordance(
+    snapshot: Snapshot, string: str, batches: Chosen, top: int | None, sort: str | None, new_work: Callable[[], Work]
+) -> Callable[[], Generator[list[Occurrence], None, None]]:
+    """Checks the arguments now. The result starts a search each time that it is called."""
+    literal, top = query.one_line(string), whole_number("`top`", top)
+    check_choice("`sort`", sort, ("left", "right"))
+
+    def produce() -> Generator[list[Occurrence], None, None]:
+        # The stored counts often say when the last occurrence has been found, so the rest need not be read.
+        left = min(query.known_count(snapshot, literal), top if top and not sort else np.inf)
+        with new_work() as work:
+            for found in occurrences(snapshot, literal, batches, work) if left else ():
+                yield found[: int(min(left, len(found)))]
+                if (left := left - len(found)) <= 0:
+                    return
+
+    def produce_sorted() -> Generator[list[Occurrence], None, None]:
+        with closing(produce()) as groups:
+            yield _sorted(chain.from_iterable(groups), sort == "left", top)
+
+    return produce_sorted if sort else produce
+
+
+def _sorted(found: Iterator[Occurrence], by_left: bool, top: int | None) -> list[Occurrence]:
+    def key(occurrence: Occurrence) -> Any:
+        return occurrence.before[::-1] if by_left else occurrence.after
+
+    if top and top <= _MOST_SORTED:
+        return heapq.nsmallest(top, found, key)
+    held = list(islice(found, _MOST_SORTED + 1))
+    if len(held) > _MOST_SORTED:
+        raise UsageError(f"There are over {_MOST_SORTED:,} occurrences: too many to sort. Give `top` or `batch`.")
+    return sorted(held, key=key)

@@ -1,0 +1,51 @@
+"""A concordance: every occurrence of a string, with the text around it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from taoci.glossary.excerpts import Chosen, Excerpt, search_in_order
+from taoci.measuring.uses import find_each
+from taoci.runtime.arrays import I64
+from taoci.store.snapshot import Snapshot
+from taoci.text import blocks
+
+if TYPE_CHECKING:
+    from taoci.runtime.work import Work
+
+CONTEXT = 40  # characters at most on either side
+
+
+class Occurrence(NamedTuple):
+    before: str
+    word: str
+    after: str
+    source: str
+    line: int  # in the source's stored text, from 1
+    batch: str
+
+
+def find_string(excerpt: Excerpt, string: str) -> tuple[I64, I64]:
+    """Where each occurrence that the excerpt owns starts and stops. Overlapping ones are included."""
+    units = np.frombuffer(blocks.encode(string), np.uint16)
+    starts = find_each([units], excerpt.units)[1]
+    starts = starts[excerpt.owns(starts)] if len(starts) else starts
+    return starts, starts + len(units)
+
+
+def contexts(excerpt: Excerpt, starts: I64, stops: I64) -> Iterator[tuple[str, str]]:
+    return (excerpt.around(start, stop, CONTEXT) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True))
+
+
+def occurrences(snapshot: Snapshot, string: str, batches: Chosen, work: "Work") -> Iterator[list[Occurrence]]:
+    """In reading order, a block's worth at a time."""
+
+    def search(excerpt: Excerpt) -> tuple[Excerpt, I64, I64]:
+        return excerpt, *find_string(excerpt, string)
+
+    for block, first_line, (excerpt, starts, stops) in search_in_order(snapshot, batches, search, work, "searching"):
+        if len(starts):
+            lines = (first_line + excerpt.lines_before(starts)).tolist()
+            found = zip(contexts(excerpt, starts, stops), lines, excerpt.batches_at(starts), strict=True)
+            yield [Occurrence(before, string, after, block.source, *place) for (before, after), *place in found]

@@ -1,0 +1,141 @@
+"""The stored text in reading order, a block at a time, with each block's source, batches and line numbers."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from taoci.runtime.arrays import I64, U16, Array, Bools
+from taoci.runtime.groups import in_groups
+from taoci.store.catalog import Text
+from taoci.store.packs import Packs
+from taoci.store.snapshot import Snapshot
+from taoci.store.stretches import Stretches
+from taoci.text import blocks
+
+if TYPE_CHECKING:
+    from taoci.runtime.work import Work
+
+Result = TypeVar("Result")
+Chosen = Collection[str] | None  # the names of some batches, or None for all
+
+LINE_END = ord("\n")
+_MARGIN = 256  # units read on either side of a block that starts or ends within a line
+
+
+class Block(NamedTuple):
+    source: str
+    text: Text
+    number: int  # among the text's blocks
+    offset: int  # the units of the text before it
+
+    @property
+    def id(self) -> bytes:
+        return self.text.blocks[self.number]
+
+
+class Excerpt(NamedTuple):
+    """A block's own text is units[start:stop]. The rest completes its first and last lines, as far as the margin."""
+
+    block: Block
+    units: U16
+    start: int
+    stop: int
+    batches: Chosen
+
+    def stretches(self) -> Stretches:
+        """Where the block's documents and batches lie in `units`."""
+        _, text, number, offset = self.block
+        if text.stretches:
+            return Stretches.unpack(text.stretches[number]).moved(self.start)
+        return Stretches.of_one_document(text.starts).window(offset, offset + self.stop - self.start).moved(self.start)
+
+    def batches_at(self, places: Array) -> list[str]:
+        stretches = self.stretches()
+        return [self.block.text.shares[share].batch for share in stretches.shares[stretches.holding(places)].tolist()]
+
+    def owns(self, places: Array) -> Bools:
+        """Which of these places lie in the block's own text, and in the chosen batches."""
+        own: Bools = (places >= self.start) & (places < self.stop)
+        if self.batches is not None and own.any():
+            stretches = self.stretches()
+            chosen = np.array([share.batch in self.batches for share in self.block.text.shares])
+            own &= chosen[stretches.shares[stretches.holding(places)]]
+        return own
+
+    def lines_before(self, places: Array) -> I64:
+        """The number of the block's line ends before each place."""
+        return np.flatnonzero(self.units[self.start : self.stop] == LINE_END).searchsorted(places - self.start)
+
+    def around(self, start: int, stop: int, reach: int) -> tuple[str, str]:
+        """What stands before and after units[start:stop] on the same line, up to `reach` units of each."""
+        before = str(self.units[max(start - reach, 0) : start].data, "utf-16-le", "ignore")
+        after = str(self.units[stop : stop + reach].data, "utf-16-le", "ignore")
+        return before.rpartition("\n")[2], after.partition("\n")[0].rstrip("\r")
+
+
+_in_reading_order: WeakKeyDictionary[Snapshot, list[Block]] = WeakKeyDictionary()
+
+
+def blocks_in_order(snapshot: Snapshot, batches: Chosen = None) -> list[Block]:
+    """Every block of the texts that have a share in these batches: older batches first, then as the sources came."""
+    if snapshot not in _in_reading_order:
+        catalog, units = snapshot.catalog, snapshot.packs.units
+        age = {batch: place for place, batch in enumerate(catalog.batch_characters())}
+        names: dict[bytes, str] = {}
+        for name, source in catalog.sources.items():
+            names.setdefault(source.text, name)
+        found = []
+        for digest in sorted(names, key=lambda digest: min(map(age.__getitem__, catalog.texts[digest].batches or age))):
+            text, offset = catalog.texts[digest], 0
+            for number, block in enumerate(text.blocks):
+                found.append(Block(names[digest], text, number, offset))
+                offset += units[block]
+        _in_reading_order[snapshot] = found
+    if batches is None:
+        return _in_reading_order[snapshot]
+    wanted = {id(text) for text in snapshot.catalog.texts.values() if not text.batches.isdisjoint(batches)}
+    return [block for block in _in_reading_order[snapshot] if id(block.text) in wanted]
+
+
+def read_excerpt(block: Block, packs: Packs, batches: Chosen = None) -> Excerpt:
+    names, data = block.text.blocks, packs.read(block.id)
+    before, after = data[: 2 * blocks.BEFORE], data[-2 * blocks.AFTER :]
+    if not (before.endswith(blocks.LINE_END) and after == blocks.LINE_END * blocks.AFTER):
+        before = after = b""
+        earlier, later = reversed(names[max(block.number - _MARGIN, 0) : block.number]), names[block.number + 1 :]
+        for name in earlier:
+            if len(before := packs.body(name)[-2 * _MARGIN :] + before) >= 2 * _MARGIN:
+                break
+        for name in later:
+            if len(after := after + packs.body(name)[: 2 * _MARGIN]) >= 2 * _MARGIN:
+                break
+        before, after = blocks.LINE_END * blocks.BEFORE + before, after + blocks.LINE_END * blocks.AFTER
+        data = before + blocks.body(data) + after
+    return Excerpt(block, np.frombuffer(data, np.uint16), len(before) // 2, (len(data) - len(after)) // 2, batches)
+
+
+def search_in_order(
+    snapshot: Snapshot, batches: Chosen, search: Callable[[Excerpt], Result], work: "Work", stage: str
+) -> Iterator[tuple[Block, int, Result]]:
+    """Run `search` on every excerpt, on all threads. Yields each block, its first line's number, and the result."""
+    packs, wanted = snapshot.packs, blocks_in_order(snapshot, batches)
+    sizes = [packs.units[block.id] for block in wanted]
+    advance = work.stage(stage, sum(sizes), "characters")
+
+    def search_group(group: Sequence[Block]) -> list[tuple[Block, int, Result]]:
+        results = []
+        for block in group:
+            excerpt = read_excerpt(block, packs, batches)
+            line_ends = int(np.count_nonzero(excerpt.units[excerpt.start : excerpt.stop] == LINE_END))
+            results.append((block, line_ends, search(excerpt)))
+        advance(sum(packs.units[block.id] for block in group))
+        return results
+
+    line = 1
+    for results in work.map(search_group, in_groups(wanted, sizes, work.sizes.record_units)):
+        for block, line_ends, result in results:
+            line = line if block.number else 1
+            yield block, line, result
+            line += line_ends
