@@ -4,11 +4,9 @@ A run's code packs where its row first differs from the last winner, and the cha
 are thus one comparison of integers, and the winner's code is its front coding.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from taoci.counting.rows import Rows, as_points
+from taoci.counting.rows import Rows, Runs
 from taoci.runtime.arrays import Array
 from taoci.runtime.kernels import inlined, kernel
 
@@ -18,15 +16,13 @@ _EXHAUSTED = 1 << 30
 u64 = np.uint64
 
 
-def merge_rows(rows: Rows, run_lengths: Sequence[int], low: str, high: str, max_len: int) -> Rows:
-    """Merge runs that lie end to end in `rows`, keeping low <= key < high. Rows that sum to 0 vanish."""
-    width, runs = max_len + 2, len(run_lengths)
-    stops = np.cumsum(run_lengths, dtype=np.int64)
+def merge_runs(runs: Runs, max_len: int) -> Rows:
+    """Equal rows are added up, and those that sum to 0 vanish."""
+    (rows, starts, stops), width = runs, max_len + 2
     out = Rows.room_for(len(rows.left) + 1, (len(rows.left) + 1) * width)
-    current = np.zeros((runs + 2, width), np.uint32)
-    current[runs], current[runs + 1] = as_points(low, width), as_points(high, width)
-    codes, losers = np.zeros(runs, np.int64), np.full(runs, -1, np.int64)
-    return out.first(_merge(rows, stops - run_lengths, stops, current, codes, losers, out))
+    current = np.zeros((len(starts), width), np.uint32)
+    codes, losers = np.zeros(len(starts), np.int64), np.full(len(starts), -1, np.int64)
+    return out.first(_merge(rows, starts.copy(), stops, current, codes, losers, out))
 
 
 @inlined
@@ -36,20 +32,13 @@ def _first_difference(current: Array, one: int, other: int, depth: int) -> int:
     return depth
 
 
-@inlined
-def _precedes(current: Array, one: int, other: int) -> bool:
-    depth = _first_difference(current, one, other, 0)
-    return bool(depth < current.shape[1] and current[one, depth] < current[other, depth])
-
-
 @kernel
 def _merge(rows: Rows, nexts: Array, stops: Array, current: Array, codes: Array, losers: Array, out: Rows) -> int:
-    """`current` holds each run's row at full width, and then the low and the high key."""
+    """`current` holds each run's row at full width."""
     shared, length, starts, symbols, left, counts = rows
     out_shared, out_length, out_starts, out_symbols, out_left, out_counts = out
     runs, width = len(stops), current.shape[1]
     entered = size = used = run = last_depth = 0
-    started = False
     while runs:
         # Move `run` on to its next row.
         row, code = nexts[run], _EXHAUSTED
@@ -84,13 +73,10 @@ def _merge(rows: Rows, nexts: Array, stops: Array, current: Array, codes: Array,
             run = entered
             continue
 
-        if code == _EXHAUSTED or not _precedes(current, run, runs + 1):
+        if code == _EXHAUSTED:
             break
         row = nexts[run]
         nexts[run] = row + 1
-        started = started or not _precedes(current, run, runs)
-        if not started:
-            continue
         if code == _EQUAL:
             out_counts[u64(size - 1)] += counts[u64(row)]
             continue

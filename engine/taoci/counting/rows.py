@@ -44,6 +44,14 @@ class Rows(NamedTuple):
         return Rows(self.shared[:rows], self.length[:rows], starts, symbols, self.left[:rows], self.counts[:rows])
 
 
+class Runs(NamedTuple):
+    """Several sorted runs in one set of arrays: run i is the rows starts[i] to stops[i]. Its first shares nothing."""
+
+    rows: Rows
+    starts: I64
+    stops: I64
+
+
 class Histogram(NamedTuple):
     """Neighbours on one side. A character, EDGE included, may come more than once."""
 

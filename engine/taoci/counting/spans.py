@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.counting.rows import EDGE, Histogram, Rows
-from taoci.counting.wanted import NOTHING, slot_of
-from taoci.runtime.arrays import I64, U8, U32, U64, Array
-from taoci.runtime.kernels import extend_hash, inlined, kernel
+from taoci.runtime.arrays import I64, U8, U32
+from taoci.runtime.kernels import inlined, kernel
 from taoci.text.characters import WORD_LIMIT
 
 u64 = np.uint64
@@ -46,28 +45,26 @@ def running_total(rows: Rows) -> I64:
     return total
 
 
-def find_spans(rows: Rows, total: I64, least: int, max_len: int, wanted: U64 = NOTHING, fewest: int = 0) -> Spans:
-    """The strings whose rows weigh `least` or more by the running `total`, and the `wanted` that weigh `fewest`.
+def find_spans(rows: Rows, least: int, max_len: int) -> Spans:
+    """The strings that span `least` rows or more.
 
-    Single characters come whatever they weigh. So do the strings of the first and the last row, which
+    Single characters come however few they span. So do the strings of the first and the last row, which
     may go on in the rows before and after these.
     """
-    fewest = min(least, fewest or least)
     singles = int(np.count_nonzero(rows.shared == 0))
-    room = min(len(rows.symbols), singles + max_len * (int(total[-1]) // fewest + 2))
+    room = min(len(rows.symbols), singles + max_len * (len(rows.left) // least + 2))
     spans = Spans(
         np.empty((room, max_len), np.uint32),
         np.empty(room, np.uint8),
         np.empty(room, np.int64),
         np.empty(room, np.int64),
     )
-    found = _find_spans(rows, total, least, wanted, fewest, np.zeros(max_len + 1, np.uint64), spans)
+    found = _find_spans(rows, least, spans)
     return Spans(spans.chars[:found], spans.length[:found], spans.start[:found], spans.stop[:found])
 
 
 @kernel
-def _find_spans(rows: Rows, total: Array, least: int, wanted: U64, fewest: int, keys: U64, spans: Spans) -> int:
-    """keys[n] is the hash of the last string of n characters that was found."""
+def _find_spans(rows: Rows, least: int, spans: Spans) -> int:
     shared, length, starts, symbols, _, _ = rows
     chars, span_length, span_start, span_stop = spans
     size, max_len = len(shared), chars.shape[1]
@@ -78,20 +75,12 @@ def _find_spans(rows: Rows, total: Array, least: int, wanted: U64, fewest: int, 
             stop = row + 1
             while stop < size and shared[u64(stop)] > depth:
                 stop += 1
-            weight, char = total[u64(stop)] - total[u64(row)], symbols[u64(starts[row] + depth - shared[row])]
-            keys[depth + 1] = key = extend_hash(keys[depth], char)
-            if (
-                weight < least
-                and depth
-                and row
-                and stop < size
-                and (weight < fewest or not wanted[slot_of(wanted, key)])
-            ):
+            if stop - row < least and depth and row and stop < size:
                 following = stop  # nothing that starts with a rare string is frequent
                 break
             for place in range(max_len):
                 chars[found, place] = chars[found - 1, place] if place < depth else EDGE
-            chars[found, depth] = char
+            chars[found, depth] = symbols[u64(starts[row] + depth - shared[row])]
             span_length[found], span_start[found], span_stop[found] = depth + 1, row, stop
             found += 1
         row = following

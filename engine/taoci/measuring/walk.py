@@ -8,22 +8,20 @@ from typing import IO
 import numpy as np
 
 from taoci.counting import measures
-from taoci.counting.rows import Histogram, Rows
+from taoci.counting.rows import Histogram
 from taoci.counting.wanted import NOTHING, are_wanted
 from taoci.measuring.figures import Side
 from taoci.measuring.grams import Grams, is_candidate
-from taoci.measuring.key_range import Fragment, measure_range, record_type
+from taoci.measuring.key_range import Fragment, Sought, measure_range, record_type
 from taoci.measuring.trie import children_size, link
 from taoci.runtime.arrays import U64, Array, Bools
 from taoci.runtime.work import Work
-from taoci.store.ranges import KeyRange, plan_ranges, read_range
+from taoci.store.ranges import KeyRange, plan_ranges, read_runs
 from taoci.store.snapshot import Snapshot
 from taoci.text.characters import HAN, classes
 from taoci.text.spelling import strings_of
 
 _STEP = 1 << 16
-
-Measured = tuple[Array, list[Fragment]]
 
 
 @dataclass
@@ -75,7 +73,7 @@ def frequent_grams(snapshot: Snapshot, min_count: int, work: Work, wanted: U64 =
         found[rare] = are_wanted(wanted, records["chars"][rare])
         return found
 
-    size = _walk(snapshot, lambda rows: measure_range(rows, min_count, max_len, wanted, fewest), belongs, spool, work)
+    size = _walk(snapshot, Sought(min_count, wanted, fewest), belongs, spool, work)
     children = work.array(children_size(size), np.int64)  # first, as it gains most from being in memory
     shapes = "u4", "u1", "i8", "2f8", "2i8", "?", "i4", "i4", "f8"
     columns = [work.array((size, 2) if shape[0] == "2" else size, shape.lstrip("2")) for shape in shapes]
@@ -90,7 +88,7 @@ def frequent_grams(snapshot: Snapshot, min_count: int, work: Work, wanted: U64 =
 
 def _walk(
     snapshot: Snapshot,
-    measure_rows: Callable[[Rows], Measured],
+    sought: Sought,
     belongs: Callable[[Array], Bools],
     spool: _Spool,
     work: Work,
@@ -99,10 +97,10 @@ def _walk(
     max_len, segments = snapshot.manifest.max_len, snapshot.segments
     advance = work.stage("measuring", snapshot.characters, "characters")
 
-    def measure(keys: KeyRange) -> Measured:
-        rows = read_range(segments, keys, max_len)
-        advance(rows.counts.sum())
-        return measure_rows(rows)
+    def measure(keys: KeyRange) -> tuple[Array, list[Fragment]]:
+        records, fragments = measure_range(read_runs(segments, keys, max_len), keys, max_len, sought)
+        advance(records["count"][records["chars"][:, 1] == 0].sum())
+        return records, fragments
 
     frequent = 0
     unfinished: dict[str, _Unfinished] = {}
@@ -117,7 +115,7 @@ def _walk(
     for records, fragments in work.map(measure, plan_ranges(segments, work.sizes)):
         if not len(records):
             continue
-        # Strings that go on from the range before are the prefixes of this one's first row, so they lead.
+        # Strings that go on from the range before are prefixes of this range's low key, so they come first.
         going_on = {
             fragment.string: unfinished.pop(fragment.string) for fragment in fragments if fragment.string in unfinished
         }

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import islice, pairwise
 
-from taoci.counting.merging import merge_rows
-from taoci.counting.rows import LAST_KEY, Rows
+from taoci.counting.merging import merge_runs
+from taoci.counting.rows import LAST_KEY, Rows, Runs
 from taoci.runtime.sizes import Sizes
-from taoci.store.row_blocks import HEADER, unpack_blocks
+from taoci.store.row_unpacking import unpack_runs
 from taoci.store.segments import SegmentReader
 
 KeyRange = tuple[str, str]
@@ -23,7 +23,9 @@ def plan_ranges(segments: Sequence[SegmentReader], sizes: Sizes) -> list[KeyRang
     return list(pairwise(dict.fromkeys(["", *cuts, LAST_KEY])))
 
 
+def read_runs(segments: Sequence[SegmentReader], keys: KeyRange, max_len: int) -> Runs:
+    return unpack_runs([run for segment in segments if (run := list(segment.blocks(*keys)))], *keys, max_len)
+
+
 def read_range(segments: Sequence[SegmentReader], keys: KeyRange, max_len: int) -> Rows:
-    runs = [run for segment in segments if (run := list(segment.blocks(*keys)))]
-    lengths = [sum(HEADER.unpack_from(block)[0] for block in run) for run in runs]
-    return merge_rows(unpack_blocks(block for run in runs for block in run), lengths, *keys, max_len)
+    return merge_runs(read_runs(segments, keys, max_len), max_len)

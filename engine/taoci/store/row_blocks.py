@@ -1,4 +1,4 @@
-"""Reading blocks of rows, with numpy alone. `row_packing` writes them.
+"""Searching one block of rows for a query, without numba. `row_packing` writes blocks.
 
 A block is HEADER, the low bytes of its characters as they are (they hardly compress), and one zstd frame.
 That holds shared << 4 | length for each row, a byte of count for each row, the characters' middle bytes,
@@ -8,13 +8,12 @@ row's left one, then all the rows' own.
 
 import struct
 from bisect import bisect_right
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from taoci.counting.rows import Histogram, Rows
-from taoci.runtime.arrays import I64, U32, Array
+from taoci.counting.rows import Histogram
+from taoci.runtime.arrays import I64
 from taoci.store.compression import decompress
 
 HEADER = struct.Struct("<HH?")  # rows, characters, whether there are top bytes
@@ -26,7 +25,7 @@ _MAY_DIFFER = [bytes(head >> 4 <= depth for head in range(256)) for depth in ran
 
 
 class Block(NamedTuple):
-    """One block, decompressed. A query searches these bytes as they are, which is quicker than making `Rows`."""
+    """One block, decompressed."""
 
     heads: bytes
     small_counts: bytes
@@ -67,48 +66,19 @@ class Block(NamedTuple):
 
     def counts(self, start: int, stop: int) -> I64:
         small = self.small_counts
-        return _counts(small[start:stop], self.large_counts[8 * small.count(0, 0, start) : 8 * small.count(0, 0, stop)])
+        counts = np.frombuffer(small[start:stop], np.uint8).astype(np.int64)
+        if large := self.large_counts[8 * small.count(0, 0, start) : 8 * small.count(0, 0, stop)]:
+            counts[counts == 0] = np.frombuffer(large, np.int64)
+        return counts
 
     def neighbours(self, starts: I64, start: int, stop: int, depth: int) -> tuple[Histogram, Histogram]:
         """The left and right neighbours of the string of `depth` characters that these rows start with."""
         heads, counts, first, end = self.heads[start:stop], self.counts(start, stop), starts[start], starts[stop]
-        chars = _points([plane[start:stop] + plane[first:end] for plane in self.planes])
+        chars = np.zeros(len(heads) + end - first, np.uint32)  # the left ones, and then the rows' own
+        for rank, plane in enumerate(filter(None, self.planes)):
+            chars.view(np.uint8)[rank::4] = np.frombuffer(plane[start:stop] + plane[first:end], np.uint8)
         branches = np.frombuffer(heads.translate(_MAY_DIFFER[depth]), np.bool_).nonzero()[0]
         # The character at `depth` lies this far before the end of its row. A row that is too short has an edge there.
         back = (np.frombuffer(heads, np.int8)[branches] & 15) - depth
         right = chars.take(starts[start + 1 : stop + 1][branches] - back + (len(heads) - first), mode="clip")
         return Histogram(chars[: len(heads)], counts), Histogram(right * (back > 0), np.add.reduceat(counts, branches))
-
-
-def unpack_blocks(data: Iterable[bytes]) -> Rows:
-    """The rows of the blocks, end to end. The first row of each block shares nothing."""
-    blocks = list(map(Block.of, data))
-    head = np.frombuffer(b"".join([block.heads for block in blocks]), np.uint8)
-    shared: Array = head >> 4
-    length: Array = head & 15
-    starts = np.zeros(len(head) + 1, np.int64)
-    starts[1:] = length - shared
-    np.add.accumulate(starts, out=starts)
-
-    def plane(rank: int) -> bytes:
-        """All the left characters, and then all the rows' own."""
-        each = [(block.planes[rank] or bytes(len(block.planes[0])), len(block.heads)) for block in blocks]
-        return b"".join([*(chars[:rows] for chars, rows in each), *(chars[rows:] for chars, rows in each)])
-
-    points = _points([plane(rank) for rank in range(2 + any(block.planes[2] for block in blocks))])
-    counts = _counts(b"".join([b.small_counts for b in blocks]), b"".join([b.large_counts for b in blocks]))
-    return Rows(shared, length, starts, points[len(head) :], points[: len(head)], counts)
-
-
-def _points(planes: list[bytes]) -> U32:
-    points = np.frombuffer(planes[0], np.uint8).astype(np.uint32)
-    for rank, plane in enumerate(filter(None, planes[1:]), 1):
-        points.view(np.uint8)[rank::4] = np.frombuffer(plane, np.uint8)
-    return points
-
-
-def _counts(small: bytes, large: bytes) -> I64:
-    counts = np.frombuffer(small, np.uint8).astype(np.int64)
-    if large:
-        counts[counts == 0] = np.frombuffer(large, np.int64)
-    return counts

@@ -42,7 +42,7 @@ def write_part(folder: Path, shards: Iterable[Rows], max_len: int, sizes: Sizes)
 
 def pack_shard(rows: Rows, max_len: int, sizes: Sizes) -> PackedShard:
     frames, (*keys, last) = _pack_blocks(rows, max_len, sizes.block_rows)
-    spans = find_spans(rows, np.arange(len(rows.left) + 1), sizes.counted_rows, max_len)
+    spans = find_spans(rows, sizes.counted_rows, max_len)
     strings, total = as_strings(spans.chars), running_total(rows)
     counts = dict(zip(strings, (total[spans.stop] - total[spans.start]).tolist(), strict=True))
     summaries = {}
