@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from taoci.runtime.scratch import is_scratch
+
 Result = TypeVar("Result")
 
 _PATIENCE_SECONDS = 5
@@ -16,8 +18,8 @@ _UNIX_EPOCH = 116_444_736 * 10**9  # as Windows counts: in steps of 100 ns from 
 
 
 def sync(path: Path) -> None:
-    """Make a file's contents, or a folder's names, outlast a power cut."""
-    if os.name == "nt" and path.is_dir():
+    """Make a file's contents, or a folder's names, outlast a power cut. Nothing in scratch space needs to."""
+    if is_scratch(path) or (os.name == "nt" and path.is_dir()):
         return
     descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
     try:

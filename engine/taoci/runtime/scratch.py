@@ -11,7 +11,7 @@ from pathlib import Path
 
 from taoci.errors import StorageError
 
-_LOCK_NAME = re.compile(r"taoci-scratch-[0-9a-f]{16}\.lock")
+_NAME = re.compile("taoci-scratch-[0-9a-f]{16}")
 _leftovers: set[Path] = set()  # the locks of our own folders that could not be deleted yet
 
 
@@ -68,6 +68,10 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
         yield lock.with_suffix("")
 
 
+def is_scratch(path: Path) -> bool:
+    return any(map(_NAME.fullmatch, path.parts))
+
+
 def _forget(lock: Path) -> None:
     with suppress(OSError):
         if lock.with_suffix("").exists():
@@ -91,7 +95,7 @@ def clear_abandoned(parent: Path | None = None) -> None:
 
     for lock in (parent or _usual_parent()).glob("taoci-scratch-*.lock"):
         # A lock without its folder may be one that its owner is just about to take.
-        if _LOCK_NAME.fullmatch(lock.name) and lock.with_suffix("").is_dir():
+        if _NAME.fullmatch(lock.stem) and lock.with_suffix("").is_dir():
             with suppress(OSError):  # in use (a Timeout is an OSError), or another user's
                 with FileLock(lock, blocking=False):
                     shutil.rmtree(lock.with_suffix(""), ignore_errors=True)
