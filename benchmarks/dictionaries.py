@@ -124,7 +124,7 @@ def speed(options: argparse.Namespace) -> None:
     figures = dict.fromkeys(("pmi", "left_entropy", "right_entropy", "score"), rng.random(len(words)))
     page = {"word": words, "count": rng.integers(5, 500, len(words)), **figures, "kind": np.full(len(words), "noun")}
     corpus = Corpus(len(text), lambda: text[:1_000_000])
-    for format in taoci.FORMATS:
+    for format in (name for name in taoci.FORMATS if name != "synonyms"):  # these words have no other forms
         list(render([{name: column[:10] for name, column in page.items()}], format, corpus=Corpus(1)))  # compile
         start = time.process_time()
         size = sum(map(len, render([page], format, corpus=corpus)))

@@ -107,7 +107,7 @@ class Decisions:
 
     def kinds(self, words: Iterable[str] | None = None) -> dict[str, str]:
         """The kinds that were corrected: all of them, or only those of `words`, which must be folded."""
-        kinds = records.read_cached(self._path, _all_kinds, {})  # every query asks, so this must be quick
+        kinds: dict[str, str] = records.read_cached(self._path, _all_kinds, {})  # every query asks for them
         return dict(kinds) if words is None else {word: kinds[word] for word in words if word in kinds}
 
     def accepted(self) -> set[str]:
