@@ -19,6 +19,7 @@ import llvmlite
 import numba
 import numpy as np
 from numba.core import caching, compiler, config, serialize
+from numba.core.runtime import rtsys
 from xxhash import xxh3_128_digest, xxh3_128_hexdigest
 
 from taoci.runtime.files import replacing
@@ -39,7 +40,9 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         self._name = f"{dispatcher.py_func.__module__}.{dispatcher.py_func.__name__}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Loaded code needs only numba's memory management. `context.refresh()`, which numba's own cache calls, would
+        # also import all that it needs for compiling, and that is a sixth of a short command's time.
+        rtsys.initialize(context)
         with suppress(OSError):
             data = self._path(signature, context.codegen()).read_bytes()
             if data[:_CHECKSUM] == xxh3_128_digest(data[_CHECKSUM:]):

@@ -1,4 +1,4 @@
-"""The resources of one heavy operation: threads, memory, scratch space and a line to the user."""
+"""The resources of one heavy operation: threads, memory, scratch space and progress reports."""
 
 import os
 import tempfile
@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, Self, TypeVar
 
@@ -20,7 +21,7 @@ from taoci.runtime.budget import MIB, PER_JOB, Budget
 from taoci.runtime.progress import Listener, Notice, Progress
 from taoci.runtime.scratch import clear_abandoned, scratch_folder
 
-_BESIDE_ARRAYS = 296 * MIB  # what a sweep of gigabytes holds in other ways
+_BESIDE_ARRAYS = 296 * MIB  # the memory that a sweep of gigabytes needs besides its large arrays
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -58,7 +59,8 @@ class Work:
         self.sizes = sizes.SIZES
         self._temp_dir = Path(temp_dir) if temp_dir else None
         self._listener = progress
-        self._pool = ThreadPoolExecutor(self.jobs, "taoci")
+        self._threads = threading.local()
+        self._pool = ThreadPoolExecutor(self.jobs, "taoci", setattr, (self._threads, "in_pool", True))
         self._exits = ExitStack()
         self._lock = threading.RLock()
         self._stopping = False
@@ -88,20 +90,31 @@ class Work:
             raise CancelledError
 
     def map(self, task: Callable[[Item], Result], items: Iterable[Item], ahead: int = 2) -> Iterator[Result]:
-        """Results in order, with at most `ahead` tasks a thread begun and not yet consumed."""
+        """Results in order, with at most `ahead` tasks a thread begun and not yet consumed.
+
+        A task may call this too. Its own thread then runs the new tasks, and any idle thread helps.
+        """
         if self.jobs == 1:
             yield from map(task, items)
             return
-        begun: deque[Future[Result]] = deque()
+
+        def result(future: Future[Result], call: list[Callable[[], Result]]) -> Result:
+            self.checkpoint()
+            # A task must not wait for a free thread, since all of them could be waiting.
+            return call.pop()() if hasattr(self._threads, "in_pool") and future.cancel() else future.result()
+
+        begun: deque[tuple[Future[Result], list[Callable[[], Result]]]] = deque()
         for item in items:
-            begun.append(self._pool.submit(task, item))
+            # In a list, so that a cancelled future that stays in the pool's queue keeps no data alive.
+            call: list[Callable[[], Result]] = [partial(task, item)]
+            begun.append((self._pool.submit(lambda call: call.pop()(), call), call))
             if len(begun) >= ahead * self.jobs:
-                yield begun.popleft().result()
+                yield result(*begun.popleft())
         while begun:
-            yield begun.popleft().result()
+            yield result(*begun.popleft())
 
     def part_rows(self, rows: int) -> int:
-        """The size of file that keeps every thread busy to the end of so many rows."""
+        """How many of these rows to put in each file, so that every thread has a file to write until the end."""
         return min(self.sizes.part_rows, max(self.sizes.shard_rows, rows // (6 * self.jobs)))
 
     @property
@@ -110,7 +123,7 @@ class Work:
         return min(self.sizes.chunk_units, (self.memory - self.jobs * PER_JOB) // 6)
 
     def queue(self) -> "TaskQueue":
-        """For a producer that must stay on the calling thread, and counts as one of the jobs."""
+        """Background tasks for a caller that is busy itself, and so counts as one of the jobs."""
         return TaskQueue(self._pool, 8 * min(self.jobs - 1, 2))
 
     def array(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
