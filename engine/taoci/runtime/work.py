@@ -98,10 +98,15 @@ class Work:
             yield from map(task, items)
             return
 
-        def result(future: Future[Result], call: list[Callable[[], Result]]) -> Result:
+        def next_result() -> Result:
             self.checkpoint()
-            # A task must not wait for a free thread, since all of them could be waiting.
-            return call.pop()() if hasattr(self._threads, "in_pool") and future.cancel() else future.result()
+            # A task must not wait for a free thread, since all of them could be waiting. So it takes tasks back.
+            for number in range(len(begun)) if hasattr(self._threads, "in_pool") else ():
+                future, call = begun[number]
+                if not begun[0][0].done() and future.cancel():
+                    begun[number] = Future(), call
+                    begun[number][0].set_result(call.pop()())
+            return begun.popleft()[0].result()
 
         begun: deque[tuple[Future[Result], list[Callable[[], Result]]]] = deque()
         for item in items:
@@ -109,9 +114,9 @@ class Work:
             call: list[Callable[[], Result]] = [partial(task, item)]
             begun.append((self._pool.submit(lambda call: call.pop()(), call), call))
             if len(begun) >= ahead * self.jobs:
-                yield result(*begun.popleft())
+                yield next_result()
         while begun:
-            yield result(*begun.popleft())
+            yield next_result()
 
     def part_rows(self, rows: int) -> int:
         """How many of these rows to put in each file, so that every thread has a file to write until the end."""
