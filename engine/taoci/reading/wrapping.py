@@ -5,6 +5,7 @@ A file is judged a window at a time, since a collection may have wrapped stories
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from taoci.reading.guesses import Guess
@@ -92,10 +93,11 @@ class Unwrapper:
     def _joined_text(self, window: str, size: int) -> str:
         """The window's first `size` characters, with any wrapped lines joined."""
         self._windows += 1
-        lines = window.split("\n")
-        if not self._width and not _may_be_wrapped(window, lines):
+        # Wrapped text that starts inside a long file goes on to the window's end, so only that need be looked at.
+        is_inside = self._windows > 1 and size < len(window)
+        if not self._width and not _may_be_wrapped(window[-len(window) // 4 :] if is_inside else window):
             return window[:size]
-        breaks = list(_breaks(lines))
+        breaks = list(_breaks(window.split("\n")))
         self._width = self._find_width(window, breaks)
         done: list[str] = []
         start = 0
@@ -139,12 +141,16 @@ def joint(above: str, below: str) -> str:
     return " " if pair.isascii() and pair[1].isalnum() and not pair.isdigit() else ""
 
 
-def _may_be_wrapped(window: str, lines: list[str]) -> bool:
-    """A quick test that nearly all text fails: do several long lines of prose end without punctuation?"""
-    unfinished = [line for line in map(str.rstrip, lines) if len(line) >= _NARROWEST and line[-1].isalpha()]
-    if "。" not in window:  # classical text may have no punctuation at all
-        return len(unfinished) >= 5 * _ENOUGH_CUTS and "，" not in window and not window.isascii()
-    return len(unfinished) >= _ENOUGH_CUTS and any("。" in line for line in unfinished)
+def _may_be_wrapped(text: str) -> bool:
+    """A quick test that nearly all text fails: do two lines of prose, of like length, end without punctuation?"""
+    lines = map(str.rstrip, text.split("\n"))
+    unfinished = [line for line in lines if len(line) >= _NARROWEST and line[-1].isalpha()]
+    if len(unfinished) < 2:
+        return False
+    if "。" not in text:  # classical text may have no punctuation at all
+        return "，" not in text and not text.isascii()
+    sizes = sorted(len(line) for line in unfinished if "。" in line)
+    return any(longer <= 1.2 * size for size, longer in pairwise(sizes))
 
 
 def _is_chinese(char: str) -> bool:
