@@ -27,7 +27,7 @@ def legacy_zip(members, encoding, unicode_paths=False):
 
     class Info(zipfile.ZipInfo):
         def _encodeFilenameFlags(self):
-            return self.filename.encode(encoding, "replace"), self.flag_bits
+            return self.filename.encode(encoding, "replace"), 0
 
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         for name, content in members.items():
