@@ -95,6 +95,13 @@ def test_lines_that_are_not_wrapped_stay(read, lines):
     assert read("a.txt", content)[0] == content
 
 
+def test_a_long_list_of_clipped_items_stays(read):
+    chance = random.Random(2)
+    lines = ["。".join(chance.choices(CLAUSES, k=12))[:40] for _ in range(600)]
+    content = "\n".join(lines) + "\n"
+    assert read("a.txt", content)[0] == content
+
+
 def test_subtitles_stay(read):
     lines = cut(STORY.replace("\n", ""), 18)[:59]
     content = "".join(f"{n}\n00:00:{n:02},000 --> 00:00:{n:02},900\n{line}\n\n" for n, line in enumerate(lines))

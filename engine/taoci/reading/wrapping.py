@@ -3,6 +3,7 @@
 A file is judged a window at a time, since a collection may have wrapped stories among others, each at its own width.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -51,6 +52,7 @@ class Unwrapper:
         self._joined: Counter[int] = Counter()  # lines, by width
         self._suspected: Counter[int] = Counter()  # windows that may be wrapped and were left alone, by width
         self._windows = 0
+        self._across = self._within = 0  # see `_cuts_words`
 
     def unwrapped(self, pieces: Iterable[str]) -> Iterator[str]:
         """The same text wherever it was cut into pieces."""
@@ -117,22 +119,33 @@ class Unwrapper:
         full = [cut for cut in cuts if cut.is_full(width, self._slack)]
         is_even = len(full) >= 0.8 * sum(len(cut.above) > width / 2 for cut in cuts)
         if self._width and abs(width - self._width) <= _SHORTER and is_even:  # the wrapped text goes on
-            return width
+            return width if self._cuts_words(window, full) else 0
         near = [cut for cut in cuts if 0.8 * width <= len(cut.above) <= 1.2 * width]
         if len(near) < _ENOUGH_CUTS:
             return 0
-        # Wrapped prose has full stops inside its lines, which verse, headlines and lists lack.
-        is_prose = 5 * sum("。" in cut.above for cut in near) >= len(near)
+        # Prose has a full stop inside one line in five, or one in 250 characters. Verse, headlines and lists have none.
+        is_prose = max(5, 250 / width) * sum("。" in cut.above for cut in near) >= len(near)
         is_unpunctuated = len(full) >= 5 * _ENOUGH_CUTS and all(cut.above.isalpha() for cut in full[::4])
         in_full_lines = sum(len(one.above) for one in breaks if one.is_full(width, self._slack))
         share = in_full_lines / sum(len(one.above) for one in breaks)
-        if is_even and len(full) >= _ENOUGH_CUTS and share >= 0.25 and (is_prose or is_unpunctuated):
-            across, within = _recurring_pairs(window, full)
-            if self._trusting or across >= (within / 2 - 1 if is_prose else max(_ENOUGH_CUTS, 0.7 * within)):
-                return width
+        looks_wrapped = is_even and len(full) >= _ENOUGH_CUTS and share >= 0.25 and (is_prose or is_unpunctuated)
+        if looks_wrapped and self._cuts_words(window, full, 0 if is_prose else _ENOUGH_CUTS):
+            return width
         if is_prose and len(near) >= len(breaks) / 4 and len(near) >= len(cuts) / 2:
             self._suspected[width] += 1
         return 0
+
+    def _cuts_words(self, window: str, cuts: list[_Break], least: int = 0) -> bool:
+        """Whether the pairs of characters across these line ends recur about as often as the pairs just before them.
+
+        They do if the lines were cut at random places. Separate items that only happen to be of one length, such as
+        verse or clipped reviews, have far fewer across. The counts add up over the file, since one window's are small.
+        """
+        text = "\n".join(dict.fromkeys(window.split("\n")))  # a line that is repeated whole proves nothing
+        for cut in {cut.above: cut for cut in cuts}.values():
+            self._across += cut.above[-1] + cut.below[0] in text
+            self._within += text.count(cut.above[-2:]) > 1
+        return self._trusting or self._across >= max(least, 0.8 * self._within - 1.3 * math.sqrt(self._within))
 
 
 def joint(above: str, below: str) -> str:
@@ -166,18 +179,6 @@ def _breaks(lines: list[str]) -> Iterator[_Break]:
                 yield _Break(above, text, number - above_number, indent, end, line_start + indent)
             above, above_number, end = text, number, line_start + indent + len(text)
         line_start += len(line) + 1
-
-
-def _recurring_pairs(window: str, cuts: list[_Break]) -> tuple[int, int]:
-    """How many of the pairs of characters across these line ends recur in the window, and how many just before them.
-
-    The two are alike if the lines were cut at random places. Separate items that only happen to be of one length,
-    such as lines of verse or clipped abstracts, have few across.
-    """
-    text = "\n".join(dict.fromkeys(window.split("\n")))  # a line that is repeated whole proves nothing
-    cuts = list({cut.above: cut for cut in cuts}.values())
-    across = sum(cut.above[-1] + cut.below[0] in text for cut in cuts)
-    return across, sum(text.count(cut.above[-2:]) > 1 for cut in cuts)
 
 
 def _wraps(breaks: list[_Break], width: int, slack: float) -> Iterator[_Break]:
