@@ -16,7 +16,7 @@ def log(template, banner=""):
 LOGS = {
     "QQ": log("{day} 8:05:09 {who}(10005)\r\n{said}[图片]\r\n\r\n", QQ_BANNER),
     "QQ without its banner": log("{day} 下午 8:05:09 {who}<a@example.org>\n[表情]{said}\n\n"),
-    "WeChatMsg": log("{day} 08:05:09 {who}\n{said}[捂脸]\n\n"),
+    "WeChatMsg": log("{day} 08:05:09 {who}\n{said}[捂脸]\n引用:岚哥:码头见\n\n"),
     "copied": log("{who} {day} 08:05\n@岚哥\u2005{said}\n"),
     "one line": log("{who} ({day} 08:05:09):{said}\n"),
     "bracketed": log("[{day} 08:05:09] {who}: {said}\n"),

@@ -33,6 +33,7 @@ _QQ_ID = re.compile(r"\(\d{5,}\)$|<\S+@\S+>$")
 _SYSTEM = re.compile(r"系统消息|系統消息|.*\(10000(?:00)?\)$")  # a sender
 _NOT_SAID = re.compile(
     rf"(?m)^(?:={{20,}}|消息(?:分组|对象)[:：].*|.*(?:{_QQ_BANNER}|{_WECHAT_BANNER}).*|Dear[:,]?"
+    r"|引用[:：][^:：\n]{1,40}[:：].*"  # an earlier message that this one answers, with its sender
     r"|.{0,60}(?:撤回了一条消息|加入了?(?:本群|群聊)|\" ?拍了拍.{1,40})[。.]?)$"
     r"|\[\w{1,8}(?:[:：][^\[\]\n]{0,100})?\](?:请使用最?新版手机QQ.*)?"  # [图片], [捂脸], [文件: a.doc]
 )
