@@ -2,13 +2,15 @@
 
 import json
 import random
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
 import harness
 import measure
 import taoci
-from corpus import commonest_strings
+from corpus import commonest_strings, text_files
 from harness import Bench, time_text
 from measure import Measurement
 
@@ -56,28 +58,38 @@ def query(bench: Bench) -> None:
 
 
 def night(bench: Bench) -> None:
+    nights_work(bench, "add and export")
+    bench.record("taoci words --top 100, after a night", bench.heavy("words", bench.store(), "--top", 100))
+    bench.record("taoci score, after a night", bench.heavy("score", bench.store()))
+
+
+def night_with_removal(bench: Bench) -> None:
+    """The oldest files go too, as much text as the night brings. The corpus must be a folder of files."""
+    files, room = text_files(bench.corpus), bench.options.addition.stat().st_size
+    sizes = accumulate(file.stat().st_size for file in files)
+    if oldest := [file for file, size in zip(files, sizes, strict=True) if size <= room]:
+        nights_work(bench, "add, remove the oldest and export", oldest)
+        bench.heavy("index", bench.store(), *bench.corpus)
+
+
+def nights_work(bench: Bench, name: str, removed: Sequence[Path] = ()) -> None:
     store = bench.store()
     if BATCH in [batch.name for batch in info(bench).batches]:
         bench.heavy("remove", store, "--batch", BATCH)
-    bench.heavy("score", store)
+    bench.heavy("score", store, "--full")
     addition = planted_addition(bench)
-    added = bench.heavy("index", store, addition, "--batch", BATCH)
-    bench.record("taoci index, an addition", added, harness.size_text(addition.stat().st_size))
-    exported = bench.heavy("words", store, "--new", "--format", "jieba", "-o", bench.work / "new.txt")
-    bench.record("taoci words --new --format jieba -o", exported, "scoring included")
-    whole = replace(
-        exported,
-        seconds=added.seconds + exported.seconds,
-        cpu_seconds=added.cpu_seconds + exported.cpu_seconds,
-        peak_memory=max(added.peak_memory, exported.peak_memory),
-        peak_resident=max(added.peak_resident, exported.peak_resident),
-        peak_disk=max(added.peak_disk, exported.peak_disk),
-    )
+    steps = {"taoci index, an addition": bench.heavy("index", store, addition, "--batch", BATCH)}
+    if removed:
+        steps["taoci remove, the oldest files"] = bench.heavy("remove", store, *removed)
+    export = "--new --format jieba -o"
+    steps[f"taoci words {export}"] = bench.heavy("words", store, *export.split(), bench.work / "new.txt")
+    for step, measured in steps.items():
+        bench.record(step, measured)
+    totals = {"seconds": sum, "cpu_seconds": sum, "peak_memory": max, "peak_resident": max, "peak_disk": max}
+    whole = replace(measured, **{key: of(getattr(step, key) for step in steps.values()) for key, of in totals.items()})
     alone = bench.repeated(lambda: measure.taoci("discover", addition, "--temp-dir", bench.scratch), at_least=3)
-    bench.record("taoci discover, the addition alone", alone)
-    bench.record("A night's work: add and export", whole, f"{whole.seconds / alone.seconds:.2f} × that")
-    bench.record("taoci words --top 100, after a night", bench.heavy("words", store, "--top", 100))
-    bench.record("taoci score, after a night", bench.heavy("score", store))
+    bench.record("taoci discover, the addition alone", alone, harness.size_text(addition.stat().st_size))
+    bench.record(f"A night's work: {name}", whole, f"{whole.seconds / alone.seconds:.2f} × that")
 
 
 def trends(bench: Bench) -> None:
@@ -145,5 +157,18 @@ def with_addition(bench: Bench) -> Path:
 if __name__ == "__main__":
     parser = harness.options_parser(__doc__)
     parser.add_argument("--addition", type=Path, required=True, help="about 20 MB of other text")
-    parts = [index, score, words, query, night, trends, remove, compact, check, small_memory, resume]
+    parts = [
+        index,
+        score,
+        words,
+        query,
+        night,
+        night_with_removal,
+        trends,
+        remove,
+        compact,
+        check,
+        small_memory,
+        resume,
+    ]
     harness.main(parser, parts)
