@@ -1,4 +1,4 @@
-"""One string for people to read: its figures, its neighbours as bars, and example sentences."""
+"""What `taoci query` prints for one string: its figures, its neighbours as bars, and example sentences."""
 
 from __future__ import annotations
 

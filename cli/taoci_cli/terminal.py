@@ -15,7 +15,7 @@ import click
 from taoci_cli.commands import COMMANDS
 from taoci_cli.progress import bar
 
-# Control characters, line separators, marks that reverse the text, and the bytes of undecodable names.
+# Control characters, line separators, marks that change the direction of text, and the bytes of undecodable names.
 _UNSAFE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _KEYWORD = re.compile(r"`([a-z_]+)(?:=([^`]+))?`")
 
@@ -107,7 +107,7 @@ def _as_argument(literal: str) -> str:
 
 
 def say(message: str, prefix: str = "") -> None:
-    """Tell the user something. The work goes on even if nobody is listening any more."""
+    """Tell the user something. The work goes on even if standard error has been closed."""
     bar.hide()
     try:
         print(prefix + "\n".join(map(plain, as_options(message).split("\n"))), file=sys.stderr, flush=True)

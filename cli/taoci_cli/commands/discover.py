@@ -1,4 +1,4 @@
-"""`taoci discover`."""
+"""`taoci discover`: from text to a list of words, with no index kept."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""The whole job in one call."""
+"""`discover`: index some text in scratch space and list its words, in one call."""
 
 import os
 import re
@@ -64,7 +64,7 @@ def discover(
 
 
 def _paths(inputs: StrPath | Iterable[StrPath]) -> list[StrPath]:
-    """Refuses what is plainly text, as a column of reviews is."""
+    """The inputs as a list of paths. It refuses what is clearly the text itself, such as a column of reviews."""
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
     missing = [path for path in paths if not isinstance(path, os.PathLike) and not _is_there(path)]
     is_table = hasattr(inputs, "shape") and len(missing) == len(paths) and not any(map(_has_suffix, missing))

@@ -96,6 +96,15 @@ def next_char(rows: Rows, row: int, chars: int, before: int) -> int:
     return char if present else (before if own < 0 else EDGE)
 
 
+@inlined
+def add_neighbour(space: HistogramSpace, size: int, char: int, count: int) -> int:
+    """Returns the histogram's new size. A total's low bit marks it as seen, since signed counts can sum to 0."""
+    space.chars[u64(size)] = char
+    size += space.totals[u64(char)] == 0
+    space.totals[u64(char)] = (space.totals[u64(char)] + 2 * count) | 1
+    return size
+
+
 @kernel
 def tally_neighbours(rows: Rows, start: int, stop: int, chars: int, on_left: bool, tally: HistogramSpace) -> int:
     """Put a span's histogram for one side at the start of tally.chars and tally.counts; return its size."""
@@ -103,10 +112,7 @@ def tally_neighbours(rows: Rows, start: int, stop: int, chars: int, on_left: boo
     size = char = 0
     for row in range(start, stop):
         char = rows.left[u64(row)] if on_left else next_char(rows, row, chars, char)
-        # The low bit of a total marks its character as seen, since signed counts can sum to 0.
-        found[u64(size)] = char
-        size += totals[u64(char)] == 0
-        totals[u64(char)] = (totals[u64(char)] + 2 * rows.counts[u64(row)]) | 1
+        size = add_neighbour(tally, size, char, rows.counts[u64(row)])
     for i in range(size):
         counts[i] = totals[found[i]] >> 1
         totals[found[i]] = 0

@@ -47,7 +47,7 @@ def scan(pieces: Sequence[Piece], look_up: Callable[[Strings], Page], account: A
             account.listed += page_size(page)
             yield page
 
-    pending = selection.kept
+    pending = selection.kept  # accepted words, each looked up if the piece where it belongs lacks it
     advance = work.stage("listing", sum(map(len, pieces)), "candidates")
     for piece, (page, removed, words) in zip(pieces, work.map(sift_piece, pieces), strict=True):
         account.removed.update(removed)

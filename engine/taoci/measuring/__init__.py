@@ -1,1 +1,1 @@
-"""Count, PMI and entropies: of one string, or of every frequent one in a walk over the stored rows."""
+"""Exact counts, PMI and entropies: of one string, of all frequent strings, and of any literal in the text."""

@@ -1,4 +1,4 @@
-"""The figures of any one string, straight from the stored rows and without numba."""
+"""The count, PMI, entropies and neighbours of one string, read from the stored rows without numba."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Figures:
     string: str
     count: int
     pmi: float | None
-    split: tuple[str, str] | None  # the weakest
+    split: tuple[str, str] | None  # the two halves that give the lowest PMI
     left_entropy: float
     right_entropy: float
     left: dict[str, int]  # commonest first
@@ -44,7 +44,7 @@ class Side(NamedTuple):
     @classmethod
     def total(cls, histograms: Sequence[Histogram]) -> "Side":
         chars, counts = histograms[0] if len(histograms) == 1 else map(np.concatenate, zip(*histograms, strict=True))
-        # Sorting numbers that hold both is several times quicker than sorting an order. A count may be negative.
+        # Sorting numbers that hold a character and its count is quicker than an argsort. Counts can be negative.
         pairs = (chars.astype(np.int64) << _COUNT_BITS) + counts
         pairs.sort()
         chars = pairs + (1 << _COUNT_BITS - 1) >> _COUNT_BITS
@@ -59,6 +59,7 @@ class Side(NamedTuple):
         return cls(chars[present], counts[present], edges)
 
     def spread(self) -> float:
+        """The sum of c log2(c), from which `measures.entropy` follows."""
         return float(np.log2(self.counts).dot(self.counts))
 
     def commonest_first(self) -> dict[str, int]:

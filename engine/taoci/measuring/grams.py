@@ -1,4 +1,4 @@
-"""A table of frequent strings: those of a whole index, or of one part of its text."""
+"""A table of frequent strings (n-grams) and their figures: those of a whole index, or of one part of its text."""
 
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ LEFT, RIGHT = range(2)
 
 
 class Grams(NamedTuple):
-    """A string follows its prefix, and every substring of a string is in the table too. Large tables are mapped."""
+    """A row for each string, after the row of its prefix. All substrings of a string are in the table too."""
 
     characters: int  # N, the word characters in the text
     last: U32  # each string's last character
@@ -27,6 +27,7 @@ class Grams(NamedTuple):
     children: I64  # the hash table behind `taoci.measuring.trie.child`
 
     def spell(self, rows: Array) -> Strings:
+        """The strings of these rows."""
         length = self.length[rows].astype(np.int64)
         chars = np.zeros((len(rows), length.max(initial=1)), np.uint32)
         each = np.arange(len(rows))

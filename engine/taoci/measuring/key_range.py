@@ -10,10 +10,10 @@ import numpy as np
 
 from taoci.counting.measures import small_spreads
 from taoci.counting.rows import EDGE, Histogram, Rows, Runs, as_points, as_strings
-from taoci.counting.spans import HistogramSpace, histogram_space, running_total
+from taoci.counting.spans import HistogramSpace, add_neighbour, histogram_space, running_total
 from taoci.counting.wanted import slot_of
 from taoci.runtime.arrays import I64, U8, U64, Array
-from taoci.runtime.kernels import extend_hash, inlined, kernel
+from taoci.runtime.kernels import extend_hash, kernel
 from taoci.store.ranges import KeyRange
 from taoci.text.characters import LATIN, classes
 from taoci.text.spelling import strings_of
@@ -28,7 +28,7 @@ def record_type(max_len: int) -> np.dtype[Any]:
     return np.dtype([("chars", np.uint32, max_len), ("count", np.int64), ("inside", np.int64), *sides])
 
 
-class Fragment(NamedTuple):
+class Partial(NamedTuple):
     """This range's share of a string that may have rows in the range before or after it too."""
 
     string: str
@@ -56,7 +56,7 @@ class _Level(NamedTuple):
     edges: I64
 
 
-def measure_range(runs: Runs, keys: KeyRange, max_len: int, sought: Sought) -> tuple[Array, list[Fragment]]:
+def measure_range(runs: Runs, keys: KeyRange, max_len: int, sought: Sought) -> tuple[Array, list[Partial]]:
     """A record for each string, in order, and the histograms of those that start one of the two keys."""
     rows, space, total = runs.rows, histogram_space(), running_total(runs.rows)
     ends = np.stack([as_points(key, max_len + 2) for key in keys])
@@ -89,16 +89,7 @@ def measure_range(runs: Runs, keys: KeyRange, max_len: int, sought: Sought) -> t
     records = np.concatenate(levels)
     records = records[strings_of(records["chars"]).argsort(kind="stable")]
     strings = strings_of(records["chars"])
-    return records, [Fragment(end, int(strings.searchsorted(end)), histograms[end]) for end in sorted(histograms)]
-
-
-@inlined
-def _add(space: HistogramSpace, size: int, char: int, count: int) -> int:
-    """The low bit of a total marks its character as seen, since signed counts can sum to 0."""
-    space.chars[u64(size)] = char
-    size += space.totals[u64(char)] == 0
-    space.totals[u64(char)] = (space.totals[u64(char)] + 2 * count) | 1
-    return size
+    return records, [Partial(end, int(strings.searchsorted(end)), histograms[end]) for end in sorted(histograms)]
 
 
 @kernel
@@ -134,7 +125,7 @@ def _measure(
             for stretch in range(first[string], first[string + 1]):
                 start, stop = stretches[stretch, 0], stretches[stretch, 1]
                 for row in range(start, start if side else stop):
-                    size = _add(space, size, left[u64(row)], counts[u64(row)])
+                    size = add_neighbour(space, size, left[u64(row)], counts[u64(row)])
                 # A branch is the rows that go on with one character. Only its first row holds that character.
                 first_branch = branches
                 for row in range(start, stop if side else start):
@@ -145,7 +136,7 @@ def _measure(
                     goes_on = lengths[u64(row)] > length
                     char = symbols[u64(starts[u64(row)] + length - shared[u64(row)] if goes_on else 0)] * goes_on
                     longer[u64(branch), 0], longer[u64(branch), 2] = char, end
-                    size = _add(space, size, char, total[u64(end)] - total[u64(row)])
+                    size = add_neighbour(space, size, char, total[u64(end)] - total[u64(row)])
                     for each in range(row, end if opens | closes else row):
                         level.inside[string] += counts[each] * ((opens & flags[left[each]] | closes & flags[char]) > 0)
 

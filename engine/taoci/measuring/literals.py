@@ -1,4 +1,4 @@
-"""Exact figures for strings that the index does not count, from one scan of the stored text."""
+"""Exact figures for strings that are too long for the index, or hold punctuation, from one scan of the text."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from taoci.text.characters import classes
 from taoci.text.spelling import code_points, strings_of, utf16_of
 
 _CHAR_BITS = 21
-_UNSUMMED = 1 << 21  # neighbours that may wait to be added up
+_UNSUMMED = 1 << 21  # so many (string, neighbour) counts may pile up before equal ones are added together
 
 
 class Literals(NamedTuple):
@@ -27,7 +27,7 @@ class Literals(NamedTuple):
     split: I64  # the characters before the weakest split, or 0
     entropy: F64
     edges: I64
-    sizes: I64  # of the histograms, which lie end to end in the next two
+    sizes: I64  # the number of entries in each histogram; all of them lie end to end in the next two arrays
     neighbours: I64
     times: I64
 
@@ -65,10 +65,10 @@ def count_literals(snapshot: Snapshot, words: Strings, work: Work) -> I64:
 
 
 def measure_literals(snapshot: Snapshot, words: Strings, counts_of: Callable[[Strings], I64], work: Work) -> Literals:
-    """`words` are distinct. `counts_of` is asked about the parts of them that the stored rows can count."""
+    """`words` are distinct. `counts_of` is asked about the substrings that the stored rows can count."""
     size, lengths = len(words), np.strings.str_len(words)
     units, starts = utf16_of(words)
-    # A row for each split of each word.
+    # PMI needs the counts of both halves of every split. Halves that the index does not count are sought too.
     word, split = np.nonzero(np.arange(1, lengths.max(initial=1)) < lengths[:, None])
     split += 1
     middle = starts[word] + split
@@ -118,6 +118,7 @@ def _plain_start(chars: Array) -> I64:
 
 
 def _counted_sizes(words: Strings, max_len: int) -> Iterator[I64]:
+    """The length of each word's longest start that the index counts, and then of its longest such end."""
     chars, lengths = code_points(words), np.strings.str_len(words)
     yield _plain_start(chars[:, :max_len])
     places = lengths[:, None] - 1 - np.arange(max_len)

@@ -30,7 +30,7 @@ class Matcher(NamedTuple):
     units: U16
     starts: I64
     stops: I64
-    marks: U8  # by the hash of some units: whether a string may end with them, or go on from them
+    marks: U8  # a filter, by the hash of a prefix: whether it may be a whole string, or the start of a longer one
     slots: I32  # a hash table of 1 + each string's number
 
     @classmethod
@@ -74,7 +74,7 @@ def _place(key: np.uint64, size: int) -> np.uint64:
 
 @inlined
 def _end_mark(key: np.uint64) -> int:
-    """One of the seven bits above _GOES_ON, so that few strings are looked up in vain."""
+    """One of the seven bits above _GOES_ON, chosen by the hash, so that few collisions get past the filter."""
     return 2 << int((key >> u64(16) & u64(0xFFFF)) * u64(7) >> u64(16))
 
 
@@ -106,7 +106,10 @@ def _enter(matcher: Matcher, same_as: I32) -> None:
 
 @kernel
 def _find(matcher: Matcher, text: U16, start: int, stop: int, places: I32, keys: U64, hits: Hits) -> int:
-    """Lengthen all matches by a unit a round, which needs no branch. Counts even the hits that find no room."""
+    """Returns the number of hits, which may be more than fit in `hits`.
+
+    Each round lengthens all possible matches by one unit. Unlike following one match at a time, that needs no branch.
+    """
     units, starts, stops, marks, slots = matcher
     going, ended, going_keys, ended_keys = places[0], places[1], keys[0], keys[1]
     seen, (strings, found_at) = places[2], hits
@@ -118,7 +121,7 @@ def _find(matcher: Matcher, text: U16, start: int, stop: int, places: I32, keys:
             going[n] = going[n] if size else start + n
             going_keys[n] = _extended(going_keys[n] if size else u64(0), text[u64(going[n] + size)])
         kept = ends = 0
-        for n in range(alive):  # apart from the stores below, whose places wait for the marks
+        for n in range(alive):  # a loop of its own, so that the processor overlaps these cache misses
             seen[n] = marks[_place(going_keys[n], len(marks))]
         for n in range(alive):
             at, key, mark = going[n], going_keys[n], seen[n]

@@ -1,4 +1,4 @@
-"""The stored text as it is searched: block by block, with enough of what follows for any literal to end."""
+"""Scanning the stored text block by block. Each comes with enough of the next for a match to cross its end."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
@@ -15,11 +15,13 @@ from taoci.text.choices import LONGEST_LITERAL
 
 Result = TypeVar("Result")
 
-_REACH = 2 * (LONGEST_LITERAL + 1)  # in units, with the neighbour
+_REACH = 2 * (
+    LONGEST_LITERAL + 1
+)  # the UTF-16 units of the longest string that can be sought, and of its right neighbour
 
 
 class Passage(NamedTuple):
-    """What starts in units[start:stop] belongs to this block. Its neighbours are there too, or line ends."""
+    """A block, units[start:stop], with the text around it. A match belongs to the block in which it starts."""
 
     block: bytes
     units: U16

@@ -1,4 +1,4 @@
-"""The links between a table's strings: to a string's prefix, its suffix and its extensions."""
+"""Linking the strings of a `Grams` table into a trie, which gives their PMI and finds a string's row."""
 
 from collections.abc import Callable
 

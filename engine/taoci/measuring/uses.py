@@ -18,7 +18,7 @@ from taoci.text import blocks
 
 Find = Callable[[U16], tuple[Array, Array]]  # each occurrence's string and start
 
-# Loading numba for the matcher takes half a second. In that time numpy compares a few strings with so many units.
+# Below both limits (strings, and strings × units of text), a search with numpy ends before numba would have loaded.
 _FEW_STRINGS, _FEW_COMPARISONS = 48, 1 << 31
 _NOWHERE = -1
 
@@ -28,7 +28,7 @@ class Uses(NamedTuple):
 
     count: I64  # type: ignore[assignment]
     documents: I64
-    damped: F64  # the sum over documents of 1 + ln(count): a document's repetitions add less and less
+    damped: F64  # the sum over documents of 1 + ln(count): so each repetition in a document adds less
 
 
 class _Block(NamedTuple):

@@ -1,4 +1,4 @@
-"""One memory figure, and the number of threads that it can feed."""
+"""Turning `--memory` and `--jobs` into the bytes that data may take, and the threads that fit in them."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from taoci.errors import UsageError
 
 MIB = 1 << 20
 MINIMUM = 384 * MIB
-# Python with numpy, numba and the loaded kernels, and what the allocator keeps back.
+# Python with numpy, numba and the loaded kernels, and freed memory that the allocator holds on to.
 INTERPRETER = 200 * MIB
 # What one thread holds while it works on a shard.
 PER_JOB = 48 * MIB

@@ -1,4 +1,4 @@
-"""Files that outlast a crash or a power cut, and behave alike on every system."""
+"""Writing and replacing files so that they survive a crash or a power cut, on Linux, macOS and Windows."""
 
 import os
 import stat
@@ -35,7 +35,7 @@ def sync(path: Path) -> None:
 
 
 def patiently(action: Callable[[], Result]) -> Result:
-    """Windows will not replace a file while a reader or a virus scanner has it open, nor open one being replaced."""
+    """Retry for some seconds on Windows, which will not replace a file that a reader or a virus scanner has open."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while os.name == "nt" and time.monotonic() < deadline:
         with suppress(PermissionError):

@@ -25,11 +25,11 @@ from xxhash import xxh3_128_digest, xxh3_128_hexdigest
 from taoci.runtime.files import replacing
 from taoci.runtime.scratch import cache_folder
 
-# Their versions stand for their code.
+# For these libraries the version is hashed, in place of the code.
 _LIBRARIES = {"numba": numba.__version__, "llvmlite": llvmlite.__version__, "numpy": np.__version__}
 _SETTINGS = "BOUNDSCHECK", "DEBUGINFO_DEFAULT", "LOOP_VECTORIZE", "OPT", "SLP_VECTORIZE"
 _CHECKSUM = 16
-_KEEP_SECONDS = 30 * 24 * 3600  # for the other builds of a kernel, which another install may still use
+_KEEP_SECONDS = 30 * 24 * 3600  # other builds of a kernel are kept this long, since another install may use them
 
 
 class KernelCache(caching.NullCache):  # type: ignore[misc]
@@ -71,7 +71,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
 
 def _facts(value: Any, seen: set[Callable[..., Any]]) -> Iterator[object]:
-    """All that compiled code can take from a value, following a function to the globals that it names."""
+    """Everything about a value that can affect compiled code. For a function, that includes the globals it uses."""
     parts: Any = ()
     if hasattr(value, "targetoptions"):  # a kernel, or an inlined step
         yield sorted(value.targetoptions.items())

@@ -1,4 +1,4 @@
-"""The one way to compile a function. Importing this loads numba, which quick commands must avoid."""
+"""The decorators that compile a function with numba. Importing this loads numba, which quick commands must avoid."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -27,7 +27,7 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A small step of a kernel, pasted into its callers: a real call would count references to arrays."""
+    """A small step of a kernel, pasted into its callers: a real call would update the reference count of each array."""
     return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
 
 

@@ -1,4 +1,4 @@
-"""What long work tells its caller."""
+"""The events that a long operation sends to the `progress` callback."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -76,7 +76,7 @@ def _forget(lock: Path) -> None:
     with suppress(OSError):
         if lock.with_suffix("").exists():
             _leftovers.add(lock)
-            lock.touch()  # Windows keeps files that are still open; by the lock, a later run finds them
+            lock.touch()  # Windows cannot delete open files. The lock file lets a later run find them.
         else:
             _leftovers.discard(lock)
             lock.unlink()

@@ -1,4 +1,4 @@
-"""How large the engine's units of work are. Tests make them tiny. No result depends on any but the last."""
+"""How large the engine's units of work are. Tests make them tiny. Only `ranked_units` affects results."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ class Sizes(NamedTuple):
     block_rows: int = 1 << 10  # rows that a query decodes at a time
     shard_rows: int = 1 << 18  # rows that a thread sorts, merges or walks at a time
     part_rows: int = 6 << 20  # rows in a file
-    large_rows: int = 1 << 23  # a segment of this many is no longer merged eagerly
+    large_rows: int = 1 << 23  # segments of this many rows are merged only once there are many of them
     counted_rows: int = 1 << 9  # a string that spans this many rows of a shard has its count stored
     summarised_rows: int = 1 << 12  # ... and its histograms
     piece_words: int = 1 << 14  # candidates in a piece of a score table

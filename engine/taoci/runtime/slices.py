@@ -1,4 +1,4 @@
-"""Tables may be far larger than memory, so all work on them goes a slice at a time."""
+"""Cutting a table's rows into slices. Tables may be far larger than memory, so all work goes a slice at a time."""
 
 ROWS_AT_ONCE = 1 << 16
 

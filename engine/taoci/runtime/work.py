@@ -144,7 +144,7 @@ class Work:
         return self.mapped_array(shape, dtype)
 
     def mapped_array(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
-        """Zeros in a scratch file, which cost the budget nothing."""
+        """Zeros mapped from a scratch file. They do not count against the memory budget."""
         size = int(np.prod(shape)) * np.dtype(dtype).itemsize
         with self._lock:
             self._array_folder = self._array_folder or self.scratch()

@@ -1,4 +1,4 @@
-"""One state of an index, as a reader sees it."""
+"""A snapshot: the index as one manifest describes it. Later changes to the index do not affect it."""
 
 from collections.abc import Sequence
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Word tables: distinct words in code point order, with columns of whole numbers, in pieces."""
+"""The file format of scores: words in code point order, with columns of whole numbers, compressed in pieces."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -32,7 +32,7 @@ def pack(rows: Rows) -> list[Packed]:
     if not len(words):
         return []
     length, chars = np.strings.str_len(words), code_points(words)
-    # All first characters, then all second ones: in sorted words, those of one place are alike.
+    # All first characters, then all second ones: in sorted words, that compresses better.
     spelling = np.concatenate([chars[length > place, place] for place in range(length.max())])
     arrays = {name: _narrowed(array) for name, array in {**rows, "word": spelling, "length": length}.items()}
     types = {name: array.dtype.str for name, array in arrays.items()}
@@ -56,7 +56,7 @@ def write_table(folder: Path, pieces: Iterable[list[Packed]], blocks: Sequence[b
 
 
 class StoredPiece:
-    """Each call decodes a frame again."""
+    """Some thousands of a table's rows. Nothing is cached: each call decompresses a column again."""
 
     def __init__(self, file: SealedFile, record: int, size: int, types: dict[str, str]) -> None:
         self._file, self._record, self._size, self.types = file, record, size, types

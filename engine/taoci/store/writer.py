@@ -109,7 +109,7 @@ def delete_empty_index(folder: Path, with_folder: bool) -> None:
 
 
 class Writer:
-    """Only `writing` makes one."""
+    """Publishes changes to an index while its write lock is held. Get one from `writing`."""
 
     def __init__(self, folder: Path, syncer: ThreadPoolExecutor) -> None:
         self.folder = folder
@@ -155,7 +155,7 @@ class Writer:
         for file in before - after:
             _delete(self.data / file.name)
 
-    def sweep(self) -> list[str]:
+    def delete_unpublished(self) -> list[str]:
         """Delete what a failed or killed run wrote and never published. Returns the files that would not go."""
         # Not `self.manifest`, which is out of date if `publish` failed just after it replaced the file.
         manifest = read_manifest(self.folder)[0]
@@ -172,9 +172,9 @@ class Writer:
         return [name for name in unnamed if (self.data / name).exists()]
 
     def confirm_erased(self) -> None:
-        """Raise BusyError if the disk still holds a file that the index has let go of."""
+        """Raise BusyError if the disk still holds a file that is no longer part of the index."""
         shutil.rmtree(self.folder / DERIVED, ignore_errors=True)
-        if left := [*(self.data / name for name in self.sweep()), *self.folder.glob(f"{DERIVED}/*")]:
+        if left := [*(self.data / name for name in self.delete_unpublished()), *self.folder.glob(f"{DERIVED}/*")]:
             raise BusyError(
                 f"The index is compacted, but old data is still on disk: {left[0]} cannot be deleted. "
                 "Close the programs that have the index open, such as `taoci review`, and compact it again."
@@ -182,7 +182,7 @@ class Writer:
 
 
 def _delete(path: Path) -> None:
-    # Windows keeps a file that a reader has open. A later sweep takes it.
+    # Windows keeps a file that a reader has open. The next writer deletes it.
     with suppress(FileNotFoundError, PermissionError):
         path.unlink()
 
@@ -198,9 +198,9 @@ def writing(folder: Path, as_reader: bool = False) -> Iterator[Writer]:
         syncer = ThreadPoolExecutor(2, "taoci-sync")
         writer = Writer(folder, syncer)
         writer.data.mkdir(folder.stat().st_mode & 0o777, exist_ok=True)
-        writer.sweep()
+        writer.delete_unpublished()
         try:
             yield writer
         finally:
             syncer.shutdown(cancel_futures=True)
-            writer.sweep()
+            writer.delete_unpublished()
