@@ -15,7 +15,7 @@ from taoci.runtime.kernels import inlined, kernel, leading_zeros, prefetch
 # The length of a tuple is a constant to the compiler, so loops over it are unrolled.
 Lanes = tuple[int, ...]
 
-_FEW = 6  # ties among so few rows are settled on the spot
+_FEW = 4  # ties among so few rows are settled on the spot
 u64 = np.uint64
 
 
@@ -24,7 +24,8 @@ def sort_shard(chunk: Chunk, shard: Shard, max_len: int) -> Rows:
     lanes = (0,) * (2 if max_len <= 6 else 4)
     rows, spare = np.empty((2, (size + 1) * len(lanes)), u64)
     keys = np.empty(size, u64)
-    _gather(chunk.codes, shard.positions, max_len, rows, lanes)
+    _gather(chunk.codes, _in_fours(chunk.codes), shard.positions, rows, lanes)
+    _shape_rows(rows, size, max_len, lanes)
 
     bounds = np.unique(shard.bounds)
     groups = np.column_stack((bounds[:-1], bounds[1:], np.full(len(bounds) - 1, shard.depth)))
@@ -36,51 +37,66 @@ def sort_shard(chunk: Chunk, shard: Shard, max_len: int) -> Rows:
         ties = np.empty((len(unsettled) // _FEW, 3), np.int64)
         groups = ties[: _reorder(rows, groups, unsettled, row_bits, spare, ties, lanes)]
 
-    out = Rows.room_for(size, size * (max_len + 1) + 4 * len(lanes))
-    return out.first(_front_code(rows, size, chunk.alphabet, shard.weight, out, lanes))
+    out = Rows.room_for(size, size * (max_len + 1))
+    codes = spare.view(np.uint16)
+    return out.first(_front_code(rows, size, chunk.alphabet, shard.weight, codes, _in_fours(codes), out, lanes))
+
+
+def _in_fours(codes: Array) -> Array:
+    """A view whose item i is the four codes from i on, so that a kernel can move them in one step."""
+    return np.ndarray(len(codes) - 3, u64, codes, strides=(2,))
 
 
 @inlined
-def _code(rows: Array, row: int, depth: int, lanes: Lanes) -> np.uint64:
-    lane: np.uint64 = rows[u64(row * len(lanes) + (depth >> 2))]
-    return (lane >> u64(48 - 16 * (depth & 3))) & u64(0xFFFF)
+def _reversed(codes: np.uint64) -> np.uint64:
+    """Memory has the first of four codes in the lowest bits, and a lane has it in the highest."""
+    halves, even = codes << u64(32) | codes >> u64(32), u64(0x0000FFFF0000FFFF)
+    return (halves & even) << u64(16) | halves >> u64(16) & even
 
 
 @inlined
-def _common(rows: Array, one: int, other: int, lanes: Lanes) -> int:
-    """How many leading codes two rows share."""
-    common = 4 * len(lanes)
-    for lane in range(len(lanes) - 1, -1, -1):
-        unlike = rows[u64(one * len(lanes) + lane)] ^ rows[u64(other * len(lanes) + lane)]
-        common = 4 * lane + (leading_zeros(unlike) >> 4) if unlike else common
-    return common
+def _four_codes(rows: Array, row: int, depth: int, lanes: Lanes) -> np.uint64:
+    """A row's codes from `depth` on. Past its end, some of its earlier codes come again."""
+    last, shift = len(lanes) - 1, u64(16 * (depth & 3))
+    high: np.uint64 = rows[u64(row * len(lanes) + min(depth >> 2, last))]
+    low: np.uint64 = rows[u64(row * len(lanes) + min((depth >> 2) + 1, last))]
+    return high << shift | low >> u64(1) >> (u64(63) - shift)
 
 
 @inlined
-def _before_edge(lane: np.uint64) -> int:
-    """How many of a lane's codes come before its first 0."""
+def _edges(lane: np.uint64) -> np.uint64:
+    """The top bit of each code that is 0."""
     low_bits = u64(0x7FFF7FFF7FFF7FFF)
-    return leading_zeros(~((lane & low_bits) + low_bits | lane | low_bits)) >> 4
+    return ~((lane & low_bits) + low_bits | lane | low_bits)
 
 
 @kernel
-def _gather(codes: Array, positions: Array, max_len: int, rows: Array, lanes: Lanes) -> None:
+def _gather(codes: Array, fours: Array, positions: Array, rows: Array, lanes: Lanes) -> None:
+    """Copy the text from just before each position. The loop does no more, so that many cache misses overlap."""
     last = len(positions) - 1
     for i in range(last + 1):
-        ahead = np.int64(positions[u64(min(i + 24, last))])
+        ahead = np.int64(positions[u64(min(i + 64, last))])
         prefetch(codes, ahead - 1)
-        prefetch(codes, ahead + max_len)
-        at = u64(positions[i])
-        mask = u64(0xFFFF)  # zero from the first edge on; a branch would be mispredicted on most rows
+        prefetch(codes, ahead + 4 * len(lanes) - 2)
         for lane in range(len(lanes)):
-            packed = u64(0)
-            for depth in range(4 * lane, 4 * lane + 4):
-                code = codes[at + u64(min(depth, max_len))] & (mask if depth <= max_len else u64(0))
-                mask = mask if code else u64(0)
-                packed = packed << u64(16) | code
-            if lane == len(lanes) - 1:
-                packed |= codes[at - u64(1)]
-            rows[u64(i * len(lanes) + lane)] = packed
+            rows[u64(i * len(lanes) + lane)] = fours[u64(positions[i] - 1 + 4 * lane)]
+
+
+@kernel
+def _shape_rows(rows: Array, size: int, max_len: int, lanes: Lanes) -> None:
+    """Cut each copy at its first edge or after max_len + 1 codes, and move the left character to the end."""
+    width = len(lanes)
+    for row in range(size):
+        left, mask = rows[u64(row * width)] & u64(0xFFFF), ~u64(0)
+        for lane in range(width):
+            after = rows[u64(row * width + lane + 1)] if lane < width - 1 else u64(0)
+            codes = rows[u64(row * width + lane)] >> u64(16) | after << u64(48)
+            wanted = max_len + 1 - 4 * lane
+            codes &= mask & (~u64(0) if wanted >= 4 else (u64(1) << u64(16 * max(wanted, 0))) - u64(1))
+            edges = _edges(codes)
+            mask = u64(0) if edges else mask
+            codes = _reversed(codes & (edges ^ (edges - u64(1))))
+            rows[u64(row * width + lane)] = codes | left if lane == width - 1 else codes
 
 
 @kernel
@@ -89,14 +105,15 @@ def _make_keys(
 ) -> int:
     made = 0
     for group in range(len(groups)):
-        depth = min(groups[group, 2], 4 * len(lanes) - 1)
-        for row in range(groups[group, 0], groups[group, 1]):
-            codes = u64(0)
+        start, stop, depth = groups[group, 0], groups[group, 1], groups[group, 2]
+        own_rows, own_keys = rows[start * len(lanes) :], keys[made:]
+        for i in range(stop - start):
+            four, codes = _four_codes(own_rows, i, depth, lanes), u64(0)
             for step in range(4):
-                codes = codes << u64(code_bits) | _code(rows, row, min(depth + step, 4 * len(lanes) - 1), lanes)
+                codes = codes << u64(code_bits) | four >> u64(48 - 16 * step) & u64(0xFFFF)
             key = u64(group) << u64(key_bits) | codes >> u64(4 * code_bits - key_bits)
-            keys[u64(made)] = key << u64(row_bits) | u64(row)
-            made += 1
+            own_keys[i] = key << u64(row_bits) | u64(start + i)
+        made += stop - start
     return made
 
 
@@ -112,22 +129,28 @@ def _reorder(rows: Array, groups: Array, keys: Array, row_bits: int, spare: Arra
                 spare[u64(i * width + lane)] = rows[(keys[u64(done + i)] & row_mask) * u64(width) + u64(lane)]
         for i in range((stop - start) * width):
             rows[u64(start * width + i)] = spare[i]
-        first, shift = start, done - start
-        for row in range(start + 1, stop + 1):
-            if row < stop and keys[u64(row + shift)] ^ keys[u64(row + shift - 1)] <= row_mask:
-                continue
-            if row - first > _FEW:
+        # List where each run of equal keys starts and ends, without a branch, which would often be mispredicted.
+        found, was_equal = 0, False
+        for i in range(1, stop - start):
+            is_equal = keys[u64(done + i)] ^ keys[u64(done + i - 1)] <= row_mask
+            spare[u64(found)] = start + i - is_equal
+            found, was_equal = found + (is_equal != was_equal), is_equal
+        spare[found] = stop
+        for run in range(0, found, 2):
+            first, last = np.int64(spare[u64(run)]), np.int64(spare[u64(run + 1)])
+            if last - first > _FEW:
                 depth = 4 * width
-                for other in range(first + 1, row):
-                    depth = min(depth, _common(rows, first, other, lanes))
-                if depth < 4 * width:
-                    ties[tied, 0], ties[tied, 1], ties[tied, 2] = first, row, depth
-                    tied += 1
+                for lane in range(width - 1, -1, -1):
+                    unlike = u64(0)
+                    for other in range(first + 1, last):
+                        unlike |= rows[u64(first * width + lane)] ^ rows[u64(other * width + lane)]
+                    depth = 4 * lane + (leading_zeros(unlike) >> 4) if unlike else depth
+                ties[tied, 0], ties[tied, 1], ties[tied, 2] = first, last, depth
+                tied += depth < 4 * width
             else:
-                for end in range(row - 1, first, -1):
+                for end in range(last - 1, first, -1):
                     for one in range(first, end):
                         _order_pair(rows, one, lanes)
-            first = row
         done += stop - start
     return tied
 
@@ -149,26 +172,35 @@ def _order_pair(rows: Array, one: int, lanes: Lanes) -> None:
 
 
 @kernel
-def _front_code(rows: Array, size: int, alphabet: Array, weight: int, out: Rows, lanes: Lanes) -> int:
+def _front_code(
+    rows: Array, size: int, alphabet: Array, weight: int, codes: Array, fours: Array, out: Rows, lanes: Lanes
+) -> int:
+    """Fill `out`, and return its number of rows. `codes` is room to work in, and `fours` is a view of that."""
     shared, length, starts, symbols, left, counts = out
-    last_depth = 4 * len(lanes) - 1
-    distinct = used = 0
-    for row in range(size):  # first note where each distinct row starts, in `starts`
-        common = _common(rows, row - 1, row, lanes) if row else 0
-        shared[u64(distinct)], starts[u64(distinct)] = common, row
-        distinct += common <= last_depth
+    width, distinct, used = len(lanes), 1, 0
+    starts[0] = 0
+    for row in range(1, size):  # First note where each distinct row starts, in `starts`.
+        unlike = u64(0)
+        for lane in range(width):
+            unlike |= rows[u64(row * width + lane)] ^ rows[u64((row - 1) * width + lane)]
+        starts[u64(distinct)] = row
+        distinct += unlike != 0
     starts[distinct] = size
     for i in range(distinct):
-        row, chars = starts[i], 0
-        for lane in range(len(lanes) - 1, -1, -1):
-            found = _before_edge(rows[u64(row * len(lanes) + lane)])
-            chars = found + chars * (found == 4)
-        chars = min(chars, last_depth)
-        common = min(shared[i], chars)
-        for depth in range(last_depth):  # what is not the row's own gets overwritten
-            symbols[u64(used + max(depth - common, 0))] = alphabet[_code(rows, row, depth, lanes)]
+        row, chars, common = starts[i], 0, 0
+        for lane in range(width - 1, -1, -1):
+            own = rows[u64(row * width + lane)]
+            edges = _edges(own) | u64(lane == width - 1)  # The left character is not one of the row's own.
+            chars += leading_zeros(edges) >> 4
+            alike = leading_zeros(edges | own ^ rows[u64((row - (i > 0)) * width + lane)]) >> 4
+            common = alike + (common & -(alike >> 2))
+        common *= i > 0
+        for lane in range(width):  # The next row overwrites what is not this one's own.
+            fours[u64(used + 4 * lane)] = _reversed(_four_codes(rows, row, common + 4 * lane, lanes))
         shared[i], length[i], starts[i], counts[i] = common, chars, used, (starts[i + 1] - row) * weight
-        left[i] = alphabet[_code(rows, row, last_depth, lanes)]
+        left[i] = alphabet[rows[u64((row + 1) * width - 1)] & u64(0xFFFF)]
         used += chars - common
     starts[distinct] = used
+    for at in range(used):
+        symbols[at] = alphabet[codes[at]]
     return distinct
