@@ -42,14 +42,13 @@ def load_chunk(units: Sequence[int], read_block: Callable[[int], bytes], work: W
     """Read blocks whose bodies have these sizes, and sort their positions by first character."""
     starts = np.concatenate(([0], np.cumsum(np.add(units, BEFORE + AFTER))))
     codes = np.empty(starts[-1], np.uint16)
-    raw = codes.data.cast("B")
     cuts = np.searchsorted(starts, np.linspace(0, starts[-1], work.jobs + 1)).tolist()
     stripes = [(first, last) for first, last in pairwise(cuts) if first < last]
 
     def tally(stripe: tuple[int, int]) -> tuple[Array, Array]:
         for number in range(*stripe):
             work.checkpoint()
-            raw[2 * starts[number] : 2 * starts[number + 1]] = read_block(number)
+            codes[starts[number] : starts[number + 1]] = np.frombuffer(read_block(number), np.uint16)
         counts, seen = np.zeros(WORD_LIMIT, np.uint32), np.zeros(WORD_LIMIT, np.bool_)
         _tally(codes, starts[stripe[0] : stripe[1] + 1], counts, seen)
         return counts, seen | (counts > 0)
@@ -65,7 +64,9 @@ def load_chunk(units: Sequence[int], read_block: Callable[[int], bytes], work: W
     shares[:, 0] = 0
     bounds = np.concatenate(([0], np.cumsum(shares.sum(axis=0))))
     cursors = bounds[:-1] + np.cumsum(shares, axis=0) - shares
-    positions = np.empty(bounds[-1], np.uint32)
+    # Edges are filed too, which saves a branch. Each thread overwrites one spare place, in a cache line of its own.
+    cursors[:, 0] = bounds[-1] + 32 * np.arange(len(stripes))
+    positions = np.empty(bounds[-1] + 32 * len(stripes), np.uint32)
 
     def deal(number: int) -> None:
         first, last = stripes[number]
@@ -74,7 +75,7 @@ def load_chunk(units: Sequence[int], read_block: Callable[[int], bytes], work: W
             _deal(codes, starts[start : min(start + 256, last) + 1], code_of, cursors[number], positions)
 
     list(work.map(deal, range(len(stripes))))
-    return Chunk(codes, alphabet, positions, bounds)
+    return Chunk(codes, alphabet, positions[: bounds[-1]], bounds)
 
 
 @kernel
@@ -104,11 +105,11 @@ def _deal(text: Array, starts: Array, code_of: Array, cursors: Array, positions:
             point, at = read_point(text, at, stop)
             code = code_of[np.uint64(point if point < WORD_LIMIT else 0)]
             text[np.uint64(out)] = code
-            if code and in_body:
+            if in_body:
                 cursor = cursors[code]
                 positions[np.uint64(cursor)] = out
                 prefetch(positions, cursor + 16)
-                cursors[code] = cursor + 1
+                cursors[code] = cursor + (code != 0)
             out += 1
 
 
@@ -156,13 +157,15 @@ def _regroup(chunk: Chunk, positions: U32, offset: int, work: Work) -> I64:
 @kernel
 def _counting_sort(codes: Array, positions: Array, offset: int, bounds: Array, found: Array, spare: Array) -> None:
     last = len(positions) - 1
+    for i in range(last + 1):  # This loop does no more, so that many cache misses overlap.
+        prefetch(codes, np.int64(positions[np.uint64(min(i + 96, last))]) + offset)
+        found[i] = codes[np.uint64(positions[i] + offset)]
     for i in range(last + 1):
-        prefetch(codes, np.int64(positions[min(i + 32, last)]))
         spare[i] = positions[i]
-        found[i] = codes[positions[i] + offset]
-        bounds[found[i] + 2] += 1
+        bounds[np.uint64(found[i] + 2)] += 1
     for code in range(1, len(bounds)):
         bounds[code] += bounds[code - 1]
     for i in range(last + 1):
-        positions[bounds[found[i] + 1]] = spare[i]
-        bounds[found[i] + 1] += 1
+        group = np.uint64(found[i] + 1)
+        positions[np.uint64(bounds[group])] = spare[i]
+        bounds[group] += 1

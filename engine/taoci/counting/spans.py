@@ -59,12 +59,13 @@ def find_spans(rows: Rows, least: int, max_len: int) -> Spans:
         np.empty(room, np.int64),
         np.empty(room, np.int64),
     )
-    found = _find_spans(rows, least, spans)
+    found = _find_spans(rows, least, np.zeros(max_len, np.int64), spans)
     return Spans(spans.chars[:found], spans.length[:found], spans.start[:found], spans.stop[:found])
 
 
 @kernel
-def _find_spans(rows: Rows, least: int, spans: Spans) -> int:
+def _find_spans(rows: Rows, least: int, stops: I64, spans: Spans) -> int:
+    """stops[n] is where the last string of n + 1 characters that was found ends."""
     shared, length, starts, symbols, _, _ = rows
     chars, span_length, span_start, span_stop = spans
     size, max_len = len(shared), chars.shape[1]
@@ -76,13 +77,16 @@ def _find_spans(rows: Rows, least: int, spans: Spans) -> int:
             while stop < size and shared[u64(stop)] > depth:
                 stop += 1
             if stop - row < least and depth and row and stop < size:
-                following = stop  # nothing that starts with a rare string is frequent
+                # This string is rare, and so is every other that starts and ends within the next `least` rows.
+                following = min(row + least, stops[depth - 1], size - 1)
+                while shared[u64(following)] > depth:
+                    following -= 1
                 break
             for place in range(max_len):
                 chars[found, place] = chars[found - 1, place] if place < depth else EDGE
             chars[found, depth] = symbols[u64(starts[row] + depth - shared[row])]
             span_length[found], span_start[found], span_stop[found] = depth + 1, row, stop
-            found += 1
+            stops[depth], found = stop, found + 1
         row = following
     return found
 
