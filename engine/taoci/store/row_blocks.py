@@ -52,9 +52,10 @@ class Block(NamedTuple):
         start, stop = 0, len(heads)
         for depth in range(known, len(string)):
             char, at, end = ord(string[depth]), places[start] - 1, places[stop]
+            first, second = char & 255, char >> 8 & 255
             # Of the rows with this character at this depth, the first has it among its own characters.
-            while (at := low.find(char & 255, at + 1, end)) >= 0:
-                if middle[at] == char >> 8 & 255 and (top[at] if top else 0) == char >> 16:
+            while (at := low.find(first, at + 1, end)) >= 0:
+                if middle[at] == second and (top[at] if top else 0) == char >> 16:
                     start = bisect_right(places, at) - 1
                     if (heads[start] >> 4) + at - places[start] == depth:
                         break

@@ -23,6 +23,7 @@ class Snapshot:
         self.data = folder / DATA
         self.manifest, self.format_version = manifest, format_version
         self.characters = manifest.characters
+        self._character_counts: dict[str, int] = {}  # every PMI needs two, and a common one spans many shards
 
     @cached_property
     def segments(self) -> list[SegmentReader]:
@@ -48,7 +49,11 @@ class Snapshot:
         return self
 
     def count(self, string: str, unpacked: Unpacked) -> int:
-        return sum([segment.count(string, unpacked) for segment in self.segments])
+        if (count := self._character_counts.get(string)) is None:
+            count = sum([segment.count(string, unpacked) for segment in self.segments])
+            if len(string) == 1:
+                self._character_counts[string] = count
+        return count
 
     def counts(self, strings: Sequence[str]) -> list[int]:
         """Quickest if the strings are sorted, since neighbours in that order often share a block of rows."""
