@@ -81,13 +81,11 @@ class ScoreTable:
 
     def __init__(self, folder: Path, scores: StoredScores, manifest: Manifest, need: Need) -> None:
         self.characters, self.max_len, self.ranked_from = scores.characters, scores.max_len, scores.min_count
-        self.min_count = min(scores.every_from or scores.min_count, scores.min_count)
         self.default_min_count = settings.default_min_count(scores.characters)
         self.candidate_min_count = settings.candidate_min_count(scores.characters)
         self.measured = scores.measured  # if not, counts are estimates and the other figures are missing
         self.every_from = scores.every_from  # the count from which it holds every candidate, or 0
         self.current = is_current(scores, manifest)
-        self.version = scores.file.name
         self.stored = WordTable(folder, scores.file)
         # A string too rare to rank has the score 0 among all candidates, and no score in a list of ranked words.
         self.pieces = [Piece(piece, 0 if need.every else scores.min_count) for piece in self.stored.pieces]

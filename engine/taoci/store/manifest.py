@@ -67,7 +67,7 @@ class StoredScores(NamedTuple):
 
 
 class RankedPart(NamedTuple):
-    """The verdicts on one part of the text."""
+    """The judgements of one part of the text."""
 
     file: FileRef
     key: bytes  # a hash of its text and of the method
