@@ -88,8 +88,7 @@ resource_options = _group(
     temp_dir=click.option("--temp-dir", metavar="FOLDER", help="Scratch space.  [default: your cache folder]"),
 )
 
-reading_options = _group(
-    "reading",
+_input_options: dict[str, Decorator] = dict(  # noqa: C408
     batch=click.option("--batch", metavar="NAME", help="Name this run's batch; a repeated name continues it."),
     batch_by=click.option(
         "--batch-by",
@@ -124,6 +123,11 @@ reading_options = _group(
     drop=click.option("--drop", metavar="REGEX", multiple=True, help="Leave out the text that matches. Repeatable."),
     simplify=click.option("--simplify/--no-simplify", default=None, help="Count Traditional text as Simplified."),
     exclude=click.option("--exclude", metavar="GLOB", multiple=True, help="Pass over matching files. Repeatable."),
+)
+input_options = _group("reading", **_input_options)
+reading_options = _group(
+    "reading",
+    **_input_options,
     replace=click.option("--replace", is_flag=True, help="Let an overwritten file replace its old text."),
     keep_old=click.option("--keep-old", is_flag=True, help="Keep an overwritten file's old text beside the new."),
     cluster=click.option("--cluster", metavar="ADDRESS", help="Count on the Dask cluster with this scheduler."),

@@ -1,4 +1,5 @@
 from taoci.api.concordance import Rows as Rows
+from taoci.api.cut import cut_files as cut_files
 from taoci.api.discover import check_discovery as check_discovery
 from taoci.api.discover import discover as discover
 from taoci.api.index import Index as Index
@@ -19,6 +20,9 @@ from taoci.curation.decisions import Step as Step
 from taoci.curation.decisions import Verdict as Verdict
 from taoci.curation.tune import TooFewExamplesError as TooFewExamplesError
 from taoci.curation.tune import Tuning as Tuning
+from taoci.cutting.segmenter import Segmenter as Segmenter
+from taoci.cutting.segmenter import Token as Token
+from taoci.cutting.segmenter import cut as cut
 from taoci.errors import BusyError as BusyError
 from taoci.errors import ClusterError as ClusterError
 from taoci.errors import DamagedIndexError as DamagedIndexError

@@ -15,6 +15,7 @@ _MODULES = {
     "discover": "discover",
     "index": "index",
     "words": "words",
+    "cut": "cut",
     "query": "query",
     "concordance": "concordance",
     "trends": "trends",

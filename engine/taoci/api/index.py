@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from taoci.api.wordlist import TrendingWord, Word, WordList
     from taoci.curation.decisions import Decisions
     from taoci.curation.tune import Tuning
+    from taoci.cutting.segmenter import Segmenter
     from taoci.glossary.concordance import Occurrence
     from taoci.glossary.examples import Examples
     from taoci.listing.account import Account
@@ -54,7 +55,7 @@ def _check_max_len(max_len: int | None) -> None:
         raise UsageError(f"`max_len` is from {MAX_LENS[0]} to {MAX_LENS[-1]}, not {max_len!r}.")
 
 
-def _as_list(paths: StrPath | Iterable[StrPath]) -> list[str]:
+def as_list(paths: StrPath | Iterable[StrPath]) -> list[str]:
     names = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     for name in (name for name in names if not isinstance(name, str | os.PathLike)):
         raise UsageError(f"{name!r:.40} is no path or name. To count the strings of a column, use add_texts.")
@@ -195,16 +196,16 @@ class Index:
         name = None if batch is None else batch_name(batch)
         given = given_options(
             encoding=encoding,
-            fields=tuple(dict.fromkeys(_as_list(fields))),
+            fields=fields,
             read_as=read_as,
-            join=tuple(sorted(set(_as_list(join)))),
-            drop=tuple(dict.fromkeys(_as_list(drop))),
+            join=join,
+            drop=drop,
             simplify=simplify,
             batch_by=batch_by,
             batch_field=batch_field,
         )
         check_one_way(name, given)
-        paths, globs = _as_list(paths), tuple(_as_list(exclude))
+        paths, globs = as_list(paths), tuple(as_list(exclude))
         for path in paths:
             if is_index(Path(path)):
                 raise InputError(f"{path} is an index, not text. `taoci words` lists its words, and `merge` adds it.")
@@ -231,7 +232,7 @@ class Index:
         """Take out sources, by name or folder, or batches. Returns how many sources that touched."""
         from taoci.updating.remove import remove
 
-        names, batches = _as_list(paths), batch_choices(batch)
+        names, batches = as_list(paths), batch_choices(batch)
         if not all(names) or not (names or batches):
             raise UsageError("Name the sources to remove, or give `batch`.")
         with self._updating() as update:
@@ -243,7 +244,7 @@ class Index:
         from taoci.updating.absorb import absorb, check_compatible
         from taoci.updating.tidy import tidy
 
-        report, readers = Report(), [Published(path) for path in _as_list(others)]
+        report, readers = Report(), [Published(path) for path in as_list(others)]
         with self._updating() as update:
             for reader in readers:
                 check_compatible(reader.snapshot(), update.writer.manifest.max_len)
@@ -431,6 +432,13 @@ class Index:
             index=self._published,
             notice=self._notify,
         )
+
+    def segmenter(self, *, grain: str = "coarse", words: Iterable[str] = ()) -> Segmenter:
+        """A segmenter that knows the default list, the review's decisions, and `words`. It scores first if need be."""
+        from taoci.api.vocabulary import vocabulary_of
+        from taoci.cutting.segmenter import Segmenter
+
+        return Segmenter(words, grain=grain, listed=vocabulary_of(self._published, self.work))
 
     def trends(
         self,

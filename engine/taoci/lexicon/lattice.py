@@ -38,18 +38,32 @@ def look_up(slots: U64, key: Any) -> Any:
     return np.int64(slots[_slot(slots, key)] & u64(VALUE | CONTINUES))
 
 
+@inlined
+def value_of(slots: U64, text: Array, start: int, stop: int) -> Any:
+    """The value of the word text[start:stop], or 0."""
+    key = EMPTY_STRING
+    for at in range(start, stop):
+        key = extend_hash(key, text[at])
+    return look_up(slots, key) & VALUE
+
+
+@inlined
+def enter_word(slots: U64, text: Array, start: int, stop: int, value: Any) -> None:
+    key = EMPTY_STRING
+    for at in range(start, stop):
+        key = extend_hash(key, text[at])
+        slot = _slot(slots, key)
+        held = slots[slot] | key << u64(PAYLOAD_BITS)
+        slots[slot] = held | u64(CONTINUES) if at + 1 < stop else max(held, held & ~u64(VALUE) | u64(value))
+
+
 @kernel
 def enter_words(slots: U64, chars: U32, values: U64) -> None:
     for word in range(len(chars)):
-        key = EMPTY_STRING
-        for place in range(chars.shape[1] if chars[word, 0] else 0):
-            key = extend_hash(key, chars[word, place])
-            slot = _slot(slots, key)
-            held = slots[slot] | key << u64(PAYLOAD_BITS)
-            if place + 1 == chars.shape[1] or not chars[word, place + 1]:
-                slots[slot] = max(held, held & ~u64(VALUE) | values[word])
-                break
-            slots[slot] = held | u64(CONTINUES)
+        length = 0
+        while length < chars.shape[1] and chars[word, length]:
+            length += 1
+        enter_word(slots, chars[word], 0, length, values[word])
 
 
 @inlined

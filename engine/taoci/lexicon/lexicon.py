@@ -21,6 +21,11 @@ class Lexicon(NamedTuple):
     slots: U64  # linear probing; the length is a power of two
 
     @classmethod
+    def empty(cls, characters: int) -> "Lexicon":
+        """With room for words of so many characters in all."""
+        return cls(np.zeros(1 << int(1.25 * characters + 2).bit_length(), np.uint64))
+
+    @classmethod
     def of(cls, chars: U32, values: Array | None = None) -> "Lexicon":
         """From rows of code points. Values run from 1 to VALUE, and by default count the rows from 1.
 
@@ -28,7 +33,7 @@ class Lexicon(NamedTuple):
         """
         from taoci.lexicon.lattice import enter_words
 
-        lexicon = cls(np.zeros(1 << int(1.25 * np.count_nonzero(chars) + 2).bit_length(), np.uint64))
+        lexicon = cls.empty(int(np.count_nonzero(chars)))
         values = np.arange(1, len(chars) + 1) if values is None else values
         enter_words(lexicon.slots, np.ascontiguousarray(chars), values.astype(np.uint64))
         return lexicon

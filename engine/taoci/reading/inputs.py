@@ -37,6 +37,11 @@ class Input(NamedTuple):
         return "standard input" if self.name == STDIN else self.name
 
 
+def is_stream(source: Input) -> bool:
+    """Standard input or a pipe: it has no lasting name, and can be read only once."""
+    return not source.stamp or not (source.size or os.path.isfile(source.path))
+
+
 @dataclass
 class Found:
     """The files to read, how many were passed over for each reason, and what could not be looked at."""

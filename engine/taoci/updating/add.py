@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from taoci.errors import IncompleteError, InputError
-from taoci.reading import Found, Input, NotText, Run, summed_up
+from taoci.reading import Found, Input, NotText, Run, is_stream, summed_up
 from taoci.report import Report, first_of
 from taoci.runtime.groups import in_groups
 from taoci.store.catalog import Archive, Catalog, Options, Source, is_kept
@@ -18,7 +18,7 @@ from taoci.updating.jobs import Job
 from taoci.updating.migration import migrate
 from taoci.updating.plan import OnLoss, Planner, Step
 from taoci.updating.remembered import RememberedOptions, Request, check_one_way, remember
-from taoci.updating.sources import Outcomes, Reading, is_stream, read_inputs
+from taoci.updating.sources import Outcomes, Reading, read_inputs
 from taoci.updating.strings import runs_of
 from taoci.updating.tidy import tidy
 from taoci.updating.update import Update

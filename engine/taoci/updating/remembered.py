@@ -35,7 +35,13 @@ class Request(NamedTuple):
 
 def given_options(**keywords: Any) -> Options:
     """The options that the user gave, checked. None stands for one that is to be forgotten."""
-    given = {name: keywords[name] for name in _REMEMBERED if keywords[name] not in (None, ())}
+    if unknown := keywords.keys() - _REMEMBERED:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    given = {name: value for name, value in keywords.items() if value is not None}
+    for name in given.keys() & {"fields", "join", "drop"}:
+        values = dict.fromkeys([given[name]] if isinstance(given[name], str) else given[name])
+        given[name] = tuple(sorted(values) if name == "join" else values)
+    given = {name: given[name] for name in _REMEMBERED if given.get(name, ()) != ()}
     for name, value in given.items():
         if not value or value in _FORGETTING.get(name, ("auto", "none")):
             given[name] = None
@@ -44,11 +50,11 @@ def given_options(**keywords: Any) -> Options:
         given.setdefault("batch_by", None)
     elif "batch_by" in given and not given["batch_by"]:
         given["batch_field"] = None
-    ReadOptions(**_in_force(given))
+    ReadOptions(**in_force(given))
     return given
 
 
-def _in_force(options: Options) -> Options:
+def in_force(options: Options) -> Options:
     return {name: value for name, value in options.items() if value}
 
 
@@ -96,13 +102,13 @@ class RememberedOptions:
     def _of_file(self, file: Input) -> Options:
         """Those given for the file, or else for the nearest folder above it, or else those that it was read with."""
         if file.name not in self._disk.present:
-            return _in_force(self._given)
+            return in_force(self._given)
         held = self._by_path.get(file.name)
         # A move keeps the size and the time, and the file must be read as before for its text to be recognised.
         moved = None if held else self._by_size_and_time.get(file.stamp[:2])
         before = held[0] if held else moved if moved and not self._disk.has(moved.path or "") else None
         own = self._catalog.inputs.get(file.name, {})
-        return _in_force(((before and before.options) or {}) | self._of_folder(os.path.dirname(file.name)) | own)
+        return in_force(((before and before.options) or {}) | self._of_folder(os.path.dirname(file.name)) | own)
 
     def _is_current(self, file: Input, options: Options, exclude: tuple[str, ...]) -> bool:
         """Whether reading the file would tell nothing new."""
@@ -135,7 +141,7 @@ class RememberedOptions:
         held = self._by_path.get(request.input.name)
         if not held or held[0].stamp == request.input.stamp:
             return None
-        options, version = _in_force(held[0].options or {}), held[0].reader_version
+        options, version = in_force(held[0].options or {}), held[0].reader_version
         if version == VERSION and all(options.get(name) == request.options.get(name) for name in _CHANGE_THE_TEXT):
             return None
         return request._replace(options=options, version=version)

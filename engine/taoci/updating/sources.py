@@ -1,6 +1,5 @@
 """Reading input files into stored text, each with the options that apply to it."""
 
-import os
 import time
 from collections.abc import Container, Sequence
 from typing import NamedTuple
@@ -27,11 +26,6 @@ class Reading(NamedTuple):
 
 # For a file, or for each member of an archive. One that cannot be read has its error in place of a reading.
 Outcomes = list[tuple[Input, Reading | InputError]]
-
-
-def is_stream(source: Input) -> bool:
-    """Standard input or a pipe: it has no lasting name, and can be read only once."""
-    return not source.stamp or not (source.size or os.path.isfile(source.path))
 
 
 def read_inputs(
