@@ -211,4 +211,4 @@ def test_removing_a_file_that_its_folder_would_bring_back_says_so(folder, tmp_pa
         deleted.unlink()
         index.remove([kept, deleted])
     (notice,) = (event for event in events if isinstance(event, taoci.Notice))
-    assert f"{kept} is still on the disk" in notice.message
+    assert f"adds it again: {kept}." in notice.message

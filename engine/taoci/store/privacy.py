@@ -64,14 +64,14 @@ class _Readers:
             return None
         path = "/dev/stdin" if source == "-" else os.fspath(source)
         try:
-            status = os.stat(path)
+            if stat.S_ISLNK((status := os.lstat(path)).st_mode):
+                path, status = os.path.realpath(path), os.stat(path)
         except OSError:
             return None
         if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
             return None
         if stat.S_ISDIR(status.st_mode):  # another index
             return self._through(os.path.realpath(path)) & (self.of(os.path.join(path, "manifest")) or _OWNER)
-        path = os.path.realpath(path) if os.path.islink(path) else path
         return self._granted(path, status, 0o044) & self._through(os.path.dirname(path))
 
     def _way_through(self, folder: str) -> int:

@@ -25,7 +25,7 @@ class Disk:
     def __init__(self, present: Container[str] = ()) -> None:
         self.present = present
         self.identity = cache(_identity)
-        self._real_folder = cache(os.path.realpath)
+        self._real_folder = cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
         self._families = cache(_families)
 
     def has(self, path: str) -> bool:
@@ -39,8 +39,8 @@ class Disk:
 
     def target(self, path: str) -> str | None:
         """Where the path leads, if that is through a link."""
-        folder, name = os.path.split(path)
-        real = os.path.realpath(path) if os.path.islink(path) else os.path.join(self._real_folder(folder), name)
+        folder, _, name = path.rpartition(os.sep)
+        real = os.path.realpath(path) if os.path.islink(path) else self._real_folder(folder + os.sep) + name
         return None if real == path else real
 
 

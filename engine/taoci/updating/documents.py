@@ -1,9 +1,9 @@
 """What a reader gives, as folded text with its documents and batches marked."""
 
 from bisect import bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from xxhash import xxh3_128, xxh3_128_digest
@@ -28,7 +28,7 @@ class Documents:
         self._runs = runs
         self._text_hash, self._batch_hash = xxh3_128(), xxh3_128()
         self._places: dict[str, int] = {}  # each batch's, among the shares
-        self._characters: Counter[int] = Counter()
+        self._characters: dict[int, int] = defaultdict(int)
 
     @property
     def digest(self) -> bytes:
@@ -38,11 +38,11 @@ class Documents:
 
     @property
     def shares(self) -> tuple[Share, ...]:
-        return tuple(Share(batch, self._characters[n]) for n, batch in enumerate(self._places or [NO_BATCH]))
+        return tuple([Share(batch, self._characters[n]) for n, batch in enumerate(self._places or [NO_BATCH])])
 
     def __iter__(self) -> Iterator[Piece]:
         opens_another = False
-        for text, ends, batches in (part for run in self._runs for part in _in_parts(run)):
+        for text, ends, batches in chain.from_iterable(map(_in_pieces, self._runs)):
             units = blocks.encode(text)
             self._text_hash.update(units)
             units, characters = fold_units(units)
@@ -68,14 +68,17 @@ class Documents:
             shares[:] = list(map(self._places.__getitem__, batches))
             characters = np.zeros(len(self._places), np.int64)
             _count_characters(units, np.append(starts, len(units)), shares, classes(), characters)
-            present = np.flatnonzero(characters)
-            self._characters.update(dict(zip(present.tolist(), characters[present].tolist(), strict=True)))
+            for share in np.flatnonzero(characters).tolist():
+                self._characters[share] += int(characters[share])
         return Stretches(starts, shares, (starts > 0) | opens)
 
 
-def _in_parts(run: Run) -> Iterator[Run]:
-    """Where a part ends inside a document, that one's batch comes with it too."""
+def _in_pieces(run: Run) -> Iterator[Run]:
+    """Where a piece ends inside a document, that document's batch comes with it too."""
     text, ends, batches = run
+    if 0 < len(text) <= PIECE:
+        yield run
+        return
     for start in range(0, len(text), PIECE):
         stop = min(start + PIECE, len(text))
         first, last = bisect_right(ends, start), bisect_right(ends, stop)

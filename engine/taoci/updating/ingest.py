@@ -1,11 +1,11 @@
 """Streams of text to stored blocks. Nothing is counted yet."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from taoci.reading import Run
-from taoci.store.catalog import Text
+from taoci.store.catalog import Share, Text
 from taoci.store.packs import PackWriter, block_id
 from taoci.store.sealed import FileRef
 from taoci.store.stretches import Piece, StretchPacker
@@ -38,11 +38,11 @@ class Ingester:
 
     def ingest(self, runs: Iterable[Run]) -> Ingested:
         documents = Documents(runs)
-        text = self.store(documents)
-        return Ingested(documents.digest, text._replace(shares=documents.shares))
+        text = self.store(documents, lambda: documents.shares)
+        return Ingested(documents.digest, text)
 
-    def store(self, pieces: Iterable[Piece]) -> Text:
-        """The result lacks its shares."""
+    def store(self, pieces: Iterable[Piece], shares: Callable[[], tuple[Share, ...]] = tuple) -> Text:
+        """`shares` is called once the pieces have ended."""
         packer, prints = StretchPacker(), Fingerprints()
 
         def units() -> Iterator[bytes]:
@@ -58,7 +58,13 @@ class Ingester:
             names.append(self._store(block))
             packer.end_block(blocks.body_units(block))
         return Text(
-            tuple(names), opening, packer.units, (), tuple(packer.packed), wording=prints.wording, sketch=prints.sketch
+            tuple(names),
+            opening,
+            packer.units,
+            shares(),
+            tuple(packer.packed),
+            wording=prints.wording,
+            sketch=prints.sketch,
         )
 
     def _store(self, block: bytes) -> bytes:

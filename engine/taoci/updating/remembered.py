@@ -3,6 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from taoci.errors import UsageError
@@ -14,6 +15,7 @@ _CHANGE_THE_TEXT = ("encoding", "fields", "read_as", "join", "drop", "simplify")
 _REMEMBERED = (*_CHANGE_THE_TEXT, "batch_by", "batch_field")
 # The values that forget an option, beside an empty one. A field may really be named "none".
 _FORGETTING = {"fields": (), "batch_field": (), "join": [("auto",)], "drop": [("none",), ("",)]}
+_read_options = lru_cache(16)(ReadOptions)  # Thousands of small files share one, and making it checks every value.
 
 
 class Request(NamedTuple):
@@ -26,7 +28,7 @@ class Request(NamedTuple):
     version: int = VERSION  # of the reader
 
     def read_options(self) -> ReadOptions:
-        return ReadOptions(**self.options, likely=self.likely, exclude=self.exclude, version=self.version)
+        return _read_options(**self.options, likely=self.likely, exclude=self.exclude, version=self.version)
 
     def archive_options(self) -> Options:
         """All that decides what an archive yields."""
@@ -94,9 +96,10 @@ class RememberedOptions:
 
     def _of_folder(self, folder: str) -> Options:
         if folder not in self._folders:
-            above = os.path.dirname(folder)
-            outer = self._of_folder(above) if above != folder else {}
-            self._folders[folder] = outer | self._catalog.inputs.get(folder, {})
+            outermost_first = reversed(
+                [self._catalog.inputs.get(path, {}) for path in lineage(os.path.dirname(folder))]
+            )
+            self._folders[folder] = {name: value for options in outermost_first for name, value in options.items()}
         return self._folders[folder]
 
     def _of_file(self, file: Input) -> Options:
@@ -108,7 +111,9 @@ class RememberedOptions:
         moved = None if held else self._by_size_and_time.get(file.stamp[:2])
         before = held[0] if held else moved if moved and not self._disk.has(moved.path or "") else None
         own = self._catalog.inputs.get(file.name, {})
-        return in_force(((before and before.options) or {}) | self._of_folder(os.path.dirname(file.name)) | own)
+        return in_force(
+            ((before and before.options) or {}) | self._of_folder(file.name.rpartition(os.sep)[0] + os.sep) | own
+        )
 
     def _is_current(self, file: Input, options: Options, exclude: tuple[str, ...]) -> bool:
         """Whether reading the file would tell nothing new."""

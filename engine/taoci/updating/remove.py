@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
-from xxhash import xxh3_128
+from xxhash import xxh3_128_digest
 
 from taoci.errors import InputError
-from taoci.report import Removed
+from taoci.report import Removed, first_of
 from taoci.store.batches import Batches
 from taoci.store.catalog import Catalog, Share, Source, Text, lineage
 from taoci.store.packs import Packs
-from taoci.store.stretches import Piece, pieces_of, share_stretches
+from taoci.store.stretches import pieces_of, share_stretches
 from taoci.updating.disk import Disk, Identity
 from taoci.updating.ingest import Ingester
+from taoci.updating.migration import migrate
 from taoci.updating.tidy import tidy
 from taoci.updating.update import Update
 
@@ -22,6 +23,7 @@ from taoci.updating.update import Update
 def remove(update: Update, paths: Sequence[str], batch_choices: Sequence[str]) -> Removed:
     """Nothing changes if any path or batch is unknown."""
     catalog = update.catalog
+    migrate(catalog, update)
     before = dict(catalog.sources)
     names, used = _names(catalog, paths), catalog.batch_names()
     batches = set(Batches({name: 0 for name in catalog.batches if name in used}, catalog.batches).choose(batch_choices))
@@ -47,8 +49,9 @@ def _mention_returning(update: Update, removed: Iterable[Source]) -> None:
     paths = {source.path for source in removed if source.path}
     folders = update.catalog.inputs.keys() - paths
     if there := sorted(path for path in paths if not folders.isdisjoint(lineage(path)) and os.path.exists(path)):
-        which = f"{there[0]} is" if len(there) == 1 else f"{there[0]} and {len(there) - 1:,} more are"
-        update.work.notice(f"{which} still on the disk, and would return with the next `taoci index` of that folder.")
+        update.work.notice(
+            f"Still on the disk, so the next `taoci index` of its folder adds it again: {first_of(there)}."
+        )
 
 
 def _holders(catalog: Catalog, removed: set[bytes], outgrown: set[bytes], touched: Collection[str]) -> Iterable[str]:
@@ -97,11 +100,15 @@ def _remove_batches(update: Update, batches: set[str]) -> None:
     ingester = Ingester(update.runner.site(lambda _: None), update.packs.units)
     owners = {source.text: source for source in catalog.sources.values() if not source.copy_in}
     touched = {digest for digest in owners if any(share.batch in batches for share in catalog.texts[digest].shares)}
+    by_wording = {text.wording: digest for digest, text in catalog.texts.items() if digest not in touched}
     remains = {}
     for digest, text in catalog.texts.items():
         if digest in touched and text.batches - batches:
-            by_record = bool((owners[digest].options or {}).get("batch_field"))
-            remains[digest] = _without(text, batches, digest * by_record, ingester, update.packs)
+            left = _without(text, batches, ingester, update.packs)
+            if (owners[digest].options or {}).get("batch_field"):  # Its dates or labels are part of what it says.
+                remains[digest] = xxh3_128_digest(digest + left.wording), left
+            else:
+                remains[digest] = by_wording.get(left.wording, left.wording), left
     for pack in ingester.finish():
         update.packs.add(pack)
 
@@ -125,21 +132,13 @@ def _remove_batches(update: Update, batches: set[str]) -> None:
             catalog.sources[name] = source._replace(copy_in=their_batch[source.text])
 
 
-def _without(text: Text, batches: set[str], salt: bytes, ingester: Ingester, packs: Packs) -> tuple[bytes, Text]:
-    """What is left, and its hash. A text that is cut back to how it once was has its old hash again."""
-    digest = xxh3_128(salt)
-
-    def pieces() -> Iterator[Piece]:
-        for piece in pieces_of(text, {share.batch for share in text.shares} - batches, packs):
-            digest.update(piece.units)
-            yield piece
-
-    rest = ingester.store(pieces())
+def _without(text: Text, batches: set[str], ingester: Ingester, packs: Packs) -> Text:
+    """What is left of a text without these batches."""
+    rest = ingester.store(pieces_of(text, {share.batch for share in text.shares} - batches, packs))
     places = share_stretches(text, packs)
     gone = [number for number, share in enumerate(text.shares) if share.batch in batches]
     intact = int(places.starts[np.isin(places.shares, gone)].min(initial=text.units))
-    earlier = [version for version in text.earlier if version.units <= intact]
-    was = earlier.pop().digest if earlier and earlier[-1].units == rest.units else digest.digest()
+    earlier = tuple(version for version in text.earlier if version.units <= intact and version.units < rest.units)
     # The shares keep their numbers, and those that went lose their names.
     shares = tuple(Share("", 0) if share.batch in batches else share for share in text.shares)
-    return was, rest._replace(shares=shares, earlier=tuple(earlier), has_documents=text.has_documents)
+    return rest._replace(shares=shares, earlier=earlier, has_documents=text.has_documents)
