@@ -1,4 +1,4 @@
-"""What a run did with its sources."""
+"""The results that adding, merging and removing return."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -35,7 +35,7 @@ def coined(word, number):
 def many_parts(monkeypatch):
     small = TINY._replace(block_units=300, record_units=2000, pack_units=1 << 20, chunk_units=1 << 20, piece_words=200)
     monkeypatch.setattr(
-        sizes, "SIZES", small._replace(shard_rows=3000, block_rows=64, part_rows=9000, ranked_units=3500)
+        sizes, "SIZES", small._replace(shard_rows=3000, block_rows=64, section_rows=9000, ranked_units=3500)
     )
     monkeypatch.setattr(settings, "_SMALL", 0)
     monkeypatch.setattr("taoci.scoring.sums._FAN_IN", 3)

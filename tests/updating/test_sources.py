@@ -233,7 +233,9 @@ def test_a_file_that_is_moved_and_much_edited_is_pointed_out(tmp_path, folder):
     write((folder / "a.txt").rename(folder / "b.txt"), "葡萄")
     index.add_files([folder])
     assert index.count("葡萄") == 2
-    assert any("a.txt is gone" in event.message for event in events if isinstance(event, taoci.Notice))
+    assert any(
+        f"still counted: {folder / 'a.txt'}" in event.message for event in events if isinstance(event, taoci.Notice)
+    )
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

@@ -1,4 +1,4 @@
-"""What an index holds."""
+"""What `taoci info` shows: an index's size, batches, settings and the state of its scores."""
 
 import os
 from dataclasses import dataclass

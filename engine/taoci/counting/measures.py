@@ -1,4 +1,4 @@
-"""The formulas. Each takes numbers or arrays of them."""
+"""The formulas for PMI and entropy. Each takes numbers or arrays of them."""
 
 from functools import cache
 from typing import Any

@@ -1,4 +1,4 @@
-"""Several sorted runs of rows to one, by a tournament tree with offset-value codes.
+"""Merging sorted runs of rows, by a tournament tree with offset-value codes.
 
 A run's code packs where its row first differs from the last winner, and the character there. Most matches
 are thus one comparison of integers, and the winner's code is its front coding.

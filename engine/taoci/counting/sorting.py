@@ -1,4 +1,4 @@
-"""One shard's positions to its sorted, distinct rows.
+"""Sorting one shard's positions into distinct rows with their counts.
 
 A row is held as 16-bit codes in two or four 64-bit lanes, with the left character last. numpy's vectorised
 sort is several times quicker than any that a kernel can do, but takes one 64-bit key. So each round sorts

@@ -1,4 +1,4 @@
-"""The strings that sorted rows begin with, and their neighbours."""
+"""Finding the range of sorted rows that start with each frequent string, and adding up that string's neighbours."""
 
 import threading
 from typing import NamedTuple

@@ -11,7 +11,7 @@ import numpy as np
 from taoci.counting.measures import small_spreads
 from taoci.counting.rows import EDGE, Histogram, Rows, Runs, as_points, as_strings
 from taoci.counting.spans import HistogramSpace, add_neighbour, histogram_space, running_total
-from taoci.counting.wanted import slot_of
+from taoci.measuring.substrings import slot_of
 from taoci.runtime.arrays import I64, U8, U64, Array
 from taoci.runtime.kernels import extend_hash, kernel
 from taoci.store.ranges import KeyRange

@@ -7,10 +7,10 @@ import numpy as np
 
 from taoci.counting import measures
 from taoci.counting.rows import Histogram
-from taoci.counting.wanted import NOTHING, are_wanted
 from taoci.measuring.figures import Side
 from taoci.measuring.grams import Grams, is_candidate
 from taoci.measuring.key_range import Partial, Sought, measure_range, record_type
+from taoci.measuring.substrings import NOTHING, are_wanted
 from taoci.measuring.trie import children_size, link
 from taoci.runtime.arrays import U64, Array, Bools
 from taoci.runtime.slices import ROWS_AT_ONCE

@@ -118,9 +118,9 @@ class Work:
         while begun:
             yield next_result()
 
-    def part_rows(self, rows: int) -> int:
+    def section_rows(self, rows: int) -> int:
         """How many of these rows to put in each file, so that every thread has a file to write until the end."""
-        return min(self.sizes.part_rows, max(self.sizes.shard_rows, rows // (6 * self.jobs)))
+        return min(self.sizes.section_rows, max(self.sizes.shard_rows, rows // (6 * self.jobs)))
 
     @property
     def chunk_units(self) -> int:

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from taoci.counting.measures import SCALE
-from taoci.counting.wanted import wanted_set
 from taoci.measuring.grams import LEFT, RIGHT, Grams
 from taoci.measuring.literals import are_counted, counted_affixes, measure_literals
+from taoci.measuring.substrings import wanted_set
 from taoci.measuring.trie import rows_of
 from taoci.runtime.arrays import I64, U64, Array, Strings
 from taoci.runtime.work import Work

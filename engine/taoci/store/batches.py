@@ -108,11 +108,11 @@ class Batches:
         return all(name in self._periods for name in names)
 
     def follow_in_time(self, names: Iterable[str]) -> bool:
-        """Whether their order means anything, as that of a shop's categories does not."""
+        """Whether they are in order of time. A shop's categories, for example, are not."""
         return all(name in self._periods or self._numbered[name] or name == UNDATED for name in names)
 
     def background(self, chosen: Collection[str]) -> list[str]:
-        """What these are set against: for dated batches their past, and otherwise all the rest."""
+        """The batches to compare these with: for dated batches the earlier ones, and otherwise all the rest."""
         names = list(self.characters)
         if not self.are_dated(chosen):
             return [name for name in names if name not in chosen]

@@ -19,7 +19,7 @@ _NEARLY_THE_SAME = 0.8  # the similarity of two sketches, and the ratio of two l
 
 
 class Share(NamedTuple):
-    """The part of a text that belongs to one batch."""
+    """How much of a text belongs to one batch."""
 
     batch: str
     characters: int
@@ -28,13 +28,15 @@ class Share(NamedTuple):
 class Version(NamedTuple):
     """A text that another has grown from."""
 
-    units: int  # that the two have in common
+    units: int  # how many UTF-16 units the two have in common
     digest: bytes
 
 
 class Text(NamedTuple):
+    """A stored text. It counts once, however many sources hold it."""
+
     blocks: tuple[bytes, ...]
-    opening: bytes  # a hash of how it begins, to know it again after a rename
+    opening: bytes  # a hash of how it begins, by which it is found after its file has moved and grown
     units: int
     shares: tuple[Share, ...]
     # Where its documents and shares lie: packed `Stretches` for each block. One document whose shares lie
@@ -59,29 +61,32 @@ class Text(NamedTuple):
 
 
 class Source(NamedTuple):
-    text: bytes  # the hash of the text as it was decoded
+    """A file, a member of an archive, or text from a pipe or a program."""
+
+    text: bytes  # the digest of its text, a key of `Catalog.texts`
     path: str | None = None  # the file that it came from: its name, unless it is in an archive or is `kept`
     stamp: tuple[int, ...] = ()  # while the file has this size and these times, it is not read again
-    options: Options | None = None  # that were asked for
-    fields: tuple[str, ...] = ()  # that were read
+    options: Options | None = None  # the reading options that it was read with
+    fields: tuple[str, ...] = ()  # the columns or keys that were read
     copy_in: str | None = None  # the batch that this name came in, if its text counts in another
     target: str | None = None  # where `path` led, if that was through a link
     reader_version: int = 1  # `reading.VERSION` when it was read. A newer reader reads the file again.
 
 
 class Archive(NamedTuple):
-    """How a zip or tar file was when all its members had been taken in."""
+    """The state of a zip or tar file whose members are all indexed. While that holds, it is not read again."""
 
     stamp: tuple[int, ...]
     options: Options
 
 
 def kept_name(name: str, text: bytes) -> str:
-    """The name of a text that stays beside another of the same name."""
+    """PATH@HASH: the name under which a file's old text is kept, once the file holds another."""
     return f"{name}@{text.hex()[:12]}"
 
 
 def is_kept(name: str, source: Source) -> bool:
+    """Whether this is a `kept_name`."""
     return bool(source.path) and name != source.path and name.startswith(f"{source.path}@")
 
 
@@ -100,7 +105,7 @@ class Catalog:
     batches: dict[str, bool] = field(default_factory=dict)  # the latest last: whether taoci numbered it
     inputs: dict[str, Options] = field(default_factory=dict)  # each INPUT, and the options given for it
     archives: dict[str, Archive] = field(default_factory=dict)
-    batches_made: int = 0
+    batches_made: int = 0  # removed ones included
 
     @classmethod
     def read(cls, folder: Path, ref: FileRef | None) -> "Catalog":
@@ -143,11 +148,14 @@ class Catalog:
             if self.texts[source.text].batches <= {source.copy_in}:
                 self.sources[name] = source._replace(copy_in=None)
 
+    def labelled_texts(self) -> set[bytes]:
+        """Those whose records name their batches. The same words under other dates or labels are another text."""
+        return {source.text for source in self.sources.values() if (source.options or {}).get("batch_field")}
+
     def equal_texts(self, other: "Catalog") -> dict[bytes, bytes]:
         """For each text, the first of `other`'s that has the same wording, where that is another text."""
         first = {text.wording: digest for digest, text in reversed(other.texts.items())}
-        # Records with the same words under other dates or labels are another text.
-        labelled = {source.text for source in self.sources.values() if (source.options or {}).get("batch_field")}
+        labelled = self.labelled_texts()
         return {
             digest: equal
             for digest, text in self.texts.items()
@@ -183,14 +191,14 @@ class Catalog:
         return self.similar_to(list(self.texts))
 
     def used_inputs(self) -> dict[str, Options]:
-        """Those that some source came from, or from under."""
+        """The INPUTs that still have a source at or under them."""
         paths = {source.path for source in self.sources.values() if source.path}
         folders = {path.rpartition(os.sep)[0] + os.sep for path in paths}
         paths.update(place for folder in folders for place in lineage(os.path.dirname(folder)))
         return {path: options for path, options in self.inputs.items() if path in paths}
 
     def batch_names(self) -> set[str]:
-        """Of the batches that hold text, or a copy of some."""
+        """The names of the batches that hold text, or a copy of a text."""
         names = {batch for text in self.texts.values() for batch, characters in text.shares if characters}
         return names | {source.copy_in for source in self.sources.values() if source.copy_in}
 

@@ -1,6 +1,7 @@
 """zstd, with a context for each thread. Checksums are the sealed file's job.
 
-The readers use Python's own binding. That one makes a new context for each frame, which slows a query by a fifth.
+Input files are decompressed with Python's own zstd instead, which notices a truncated stream. It is not used here
+since it makes a new context for each frame, which would slow a query by a fifth.
 """
 
 import threading

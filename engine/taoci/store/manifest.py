@@ -23,7 +23,7 @@ _MAGIC = b"taoci index\n"
 HEADER = struct.Struct("<12sI16s")  # magic, format version, checksum of the rest
 
 
-class Part(NamedTuple):
+class Section(NamedTuple):
     """One file of a segment. Its record i is a shard, with the keys firsts[i] to lasts[i]."""
 
     file: FileRef
@@ -35,13 +35,13 @@ class Part(NamedTuple):
 class Segment(NamedTuple):
     """One sorted run of rows. The index's counts are the sum of its segments'."""
 
-    parts: tuple[Part, ...]
+    sections: tuple[Section, ...]
     characters: int  # the total of its counts
     han_characters: int
 
     @property
     def rows(self) -> int:
-        return sum(part.rows for part in self.parts)
+        return sum(section.rows for section in self.sections)
 
 
 class Staged(NamedTuple):
@@ -82,9 +82,9 @@ class Manifest(NamedTuple):
     catalog: FileRef | None = None
     scores: tuple[StoredScores, ...] = ()
     staged: tuple[Staged, ...] = ()
-    open_batch: str | None = None  # that of a run that has not finished
+    open_batch: str | None = None  # the batch of an interrupted run, which the next run continues
     ranked: tuple[RankedPart, ...] = ()
-    longest: int = LONGEST_TERM  # of a listed word: `max_len`, if the user has set that
+    longest: int = LONGEST_TERM  # the longest word to list: `max_len`, if the user has set that
 
     @property
     def characters(self) -> int:
@@ -101,7 +101,7 @@ class Manifest(NamedTuple):
 
     def files(self) -> Iterator[FileRef]:
         for segment in (*self.segments, *(staged.segment for staged in self.staged)):
-            yield from (part.file for part in segment.parts)
+            yield from (section.file for section in segment.sections)
         yield from self.packs
         yield from [self.catalog] if self.catalog else []
         yield from (scores.file for scores in self.scores)
@@ -143,8 +143,8 @@ def read_manifest(folder: Path, remedy: str = "Make one with `taoci index STORE 
 
 
 def _parse(max_len: int, generation: str, *lists: Any) -> Manifest:
-    def segment(parts: Any, *totals: int) -> Segment:
-        return Segment(tuple(Part(FileRef(*file), *rest) for file, *rest in parts), *totals)
+    def segment(sections: Any, *totals: int) -> Segment:
+        return Segment(tuple(Section(FileRef(*file), *rest) for file, *rest in sections), *totals)
 
     segments, packs, catalog, scores, staged, open_batch, ranked, longest = lists
     return Manifest(

@@ -75,7 +75,7 @@ class _Readers:
         return self._granted(path, status, 0o044) & self._through(os.path.dirname(path))
 
     def _way_through(self, folder: str) -> int:
-        """Of those who can enter a folder. One that also holds the index shuts both alike."""
+        """Who can enter a folder. One that also holds the index guards that too, so is ignored."""
         folder = os.path.realpath(folder)
         if folder in self._above_index:
             return _EVERYONE

@@ -1,4 +1,4 @@
-"""Writing rows: a shard to the frames of one record, and shards to a part of a segment."""
+"""Writing rows: each shard becomes one record of a sealed file."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,7 +13,7 @@ from taoci.runtime.arrays import Array
 from taoci.runtime.kernels import kernel
 from taoci.runtime.sizes import Sizes
 from taoci.store.compression import compress, compress_columns
-from taoci.store.manifest import Part
+from taoci.store.manifest import Section
 from taoci.store.row_blocks import HEADER
 from taoci.store.sealed import SealedWriter
 from taoci.store.segments import pack_histogram
@@ -27,7 +27,7 @@ class PackedShard(NamedTuple):
     last: str
 
 
-def write_part(folder: Path, shards: Iterable[Rows], max_len: int, sizes: Sizes) -> Part:
+def write_section(folder: Path, shards: Iterable[Rows], max_len: int, sizes: Sizes) -> Section:
     firsts, lasts, rows = [], [], 0
     with SealedWriter(folder, "rows") as writer:
         for shard in shards:
@@ -37,7 +37,7 @@ def write_part(folder: Path, shards: Iterable[Rows], max_len: int, sizes: Sizes)
                 firsts.append(packed.first)
                 lasts.append(packed.last)
                 rows += len(shard.left)
-        return Part(writer.seal(), tuple(firsts), tuple(lasts), rows)
+        return Section(writer.seal(), tuple(firsts), tuple(lasts), rows)
 
 
 def pack_shard(rows: Rows, max_len: int, sizes: Sizes) -> PackedShard:

@@ -42,12 +42,12 @@ def _unpack_histogram(frame: bytes) -> Histogram:
 class SegmentReader:
     def __init__(self, folder: Path, segment: Segment, share: float = 1) -> None:
         """Open all the segment's files. `share` is how much of the cache of directories it may use."""
-        self.firsts = [key for part in segment.parts for key in part.firsts]
-        self._lasts = [key for part in segment.parts for key in part.lasts]
+        self.firsts = [key for section in segment.sections for key in section.firsts]
+        self._lasts = [key for section in segment.sections for key in section.lasts]
         self._shards: list[tuple[SealedFile, int]] = []
-        for part in segment.parts:
-            file = SealedFile(folder, part.file)
-            self._shards += ((file, record) for record in range(len(part.firsts)))
+        for section in segment.sections:
+            file = SealedFile(folder, section.file)
+            self._shards += ((file, record) for record in range(len(section.firsts)))
         self._directories: dict[int, Directory] = {}
         self._kept = max(4, int(_KEPT_DIRECTORIES * share))
 

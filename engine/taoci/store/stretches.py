@@ -17,7 +17,7 @@ _LINE_END = ord("\n")
 
 
 class Stretches(NamedTuple):
-    """Some text in stretches, end to end from unit 0. Each lies within one document and one batch."""
+    """A text divided wherever a document or a batch starts. Each stretch ends where the next begins."""
 
     starts: I64
     shares: I64  # each one's place among the text's shares
@@ -57,7 +57,7 @@ class Stretches(NamedTuple):
         return self.starts.searchsorted(units, "right") - 1
 
     def by_share(self) -> "Stretches":
-        """As few as tell the shares apart."""
+        """Only the stretches at which the share changes."""
         return self.take(np.diff(self.shares, prepend=-1) != 0)
 
 
@@ -137,7 +137,7 @@ def pieces_of(text: Text, batches: Container[str], packs: Packs) -> Iterator[Pie
     wanted = np.array([share.batch in batches for share in text.shares])
     if not wanted.any():
         return
-    # The stretches and documents gone by, and the stretch, document and unit with which the last piece ended.
+    # How many stretches and documents the earlier blocks had, and where the last piece ended.
     stretches = documents = 0
     last_stretch, last_document, last_unit = -1, -1, _LINE_END
     for name, (starts, shares, opens) in zip(text.blocks, block_stretches(text, packs), strict=True):

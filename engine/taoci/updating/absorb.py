@@ -1,4 +1,4 @@
-"""Adding another index's sources, by copying its files and not by counting again."""
+"""`taoci merge`: adding another index's sources, by copying its files instead of counting its text again."""
 
 import shutil
 from collections import Counter, defaultdict
@@ -32,7 +32,7 @@ def absorb(update: Update, other: Snapshot, report: Report) -> None:
     characters = update.writer.manifest.characters
 
     segments = other.manifest.segments
-    files = [*other.manifest.packs, *(part.file for segment in segments for part in segment.parts)]
+    files = [*other.manifest.packs, *(section.file for segment in segments for section in segment.sections)]
     advance = update.work.stage("copying", sum(file.size for file in files), "bytes")
 
     def copy(file: FileRef) -> FileRef:
@@ -47,7 +47,9 @@ def absorb(update: Update, other: Snapshot, report: Report) -> None:
 
     def copy_segments() -> Iterator[Segment]:
         for segment in segments:
-            yield segment._replace(parts=tuple(part._replace(file=copy(part.file)) for part in segment.parts))
+            yield segment._replace(
+                sections=tuple(section._replace(file=copy(section.file)) for section in segment.sections)
+            )
 
     if has_new_text:
         for pack in other.manifest.packs:
@@ -116,11 +118,11 @@ def _join_catalogs(catalog: Catalog, theirs: Catalog, packs: Packs, report: Repo
 
 
 def _outgrown(one: Catalog, other: Catalog, packs: Packs) -> dict[str, tuple[bytes, Version]]:
-    """The files of `one` that have since grown and moved, by what `other` holds: each with the longer text's hash."""
+    """The files of `one` that `other` holds grown, under another name. Each comes with the longer text's digest."""
     only_other = {digest: text for digest, text in other.texts.items() if digest not in one.texts}
     found = {version.digest: (digest, version) for digest, text in only_other.items() for version in text.earlier}
     files = {name: source for name, source in one.sources.items() if source.path and source.text not in other.texts}
-    # The other index may never have seen the shorter text, but its name now has another, as after a rotation.
+    # After a rotation, the other index may never have seen the shorter text. Find it by how it begins.
     replaced: dict[bytes, set[bytes]] = defaultdict(set)
     for name, source in files.items():
         if name in other.sources and source.text not in found:
@@ -147,13 +149,13 @@ def _has(catalog: Catalog, theirs: Catalog, name: str, source: Source, packs: Pa
 
 
 def _grown(old: Text, version: Version, new: Text, packs: Packs) -> Text:
-    """What this index had stays in its batches, unless the other has told the parts apart itself."""
+    """The longer text. Its start keeps this index's batches, unless the other index has several for it."""
     new = new if version in new.earlier else new._replace(earlier=(*old.earlier, version))
     return extended(old, version.units, new, new.shares[0].batch, packs) if len(new.shares) == 1 else new
 
 
 def _join_batches(catalog: Catalog, theirs: Catalog, taken: dict[str, Source], report: Report) -> Callable[[str], str]:
-    """A name says what a batch is, and taoci's number only when it came: so those are given afresh."""
+    """Add their batches, and return a function that gives each one's name here. Numbered ones get new numbers."""
     texts = {source.text for source in taken.values()}
     gaining = {batch for digest in texts - catalog.texts.keys() for batch in theirs.texts[digest].batches}
     used = {batch for digest in texts for batch in theirs.texts[digest].batches}

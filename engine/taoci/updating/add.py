@@ -1,4 +1,4 @@
-"""Adding files and texts."""
+"""Adding files and strings to an index: read them, plan the changes, and then count and publish those."""
 
 import os
 from collections import Counter
@@ -23,23 +23,23 @@ from taoci.updating.strings import runs_of
 from taoci.updating.tidy import tidy
 from taoci.updating.update import Update
 
-_BYTES_SENT = 1 << 26  # of input, in a job for another machine
-_FILL = 0.97  # of a chunk, which also has to hold the blocks' contexts
+_BYTES_SENT = 1 << 26  # the most input in one job for another machine
+_FILL = 0.97  # the share of a chunk that text may fill, since it also holds each block's context
 
 
 @dataclass
 class _Intake:
-    """What a run has read, sorted out."""
+    """Collects what a run has read: the sources, the failures, and the messages for the user."""
 
     catalog: Catalog
     report: Report
     disk: Disk
     batch: str | None
     arrivals: dict[str, Arrival] = field(default_factory=dict)
-    archives: dict[str, Archive] = field(default_factory=dict)  # that were read to the end without a fault
+    archives: dict[str, Archive] = field(default_factory=dict)  # those that were read to the end without a fault
     notices: list[tuple[str, str]] = field(default_factory=list)
     chosen_fields: Counter[str] = field(default_factory=Counter)
-    failed: set[str] = field(default_factory=set)  # paths
+    failed: set[str] = field(default_factory=set)  # paths of the files that could not be read
     suited: set[str] = field(default_factory=set)  # paths that had the fields that were asked for, if any were
 
     def take(self, request: Request, outcomes: Outcomes) -> None:
@@ -129,7 +129,7 @@ def add_files(
         remember(catalog, [root for root in roots if root not in doubted], given)
 
     planner = intake.planner(update, on_loss)
-    if _admit(update, planner, batch, report):
+    if _publish(update, planner, batch, report):
         published, followed = (dict(catalog.inputs), dict(catalog.archives)), False
     # Only now that all their members are in can archives be skipped the next time.
     unfinished = {intake.arrivals[name].source.path for name in planner.refused}
@@ -145,21 +145,21 @@ def add_files(
 
 
 def _catch_up(update: Update, requests: Sequence[Request], disk: Disk, batch: str | None, report: Report) -> None:
-    """Take in what has changed in these files before they are read in a new way, under which all would seem lost.
+    """Read changed files in their former way first. In the new way, their old text would seem to be lost.
 
-    What fails here is left to that reading.
+    Failures are ignored, since the second reading reports them.
     """
     intake = _Intake(update.catalog, Report(), disk, batch)
     for request, outcomes in zip(requests, _read(update, requests, alone=False), strict=True):
-        # If the run stops in between, the next must neither skip these files nor keep the former way.
+        # Record options that match no request, so that after an interruption the next run reads these files again.
         intake.take(request._replace(options=request.options | {"read_as": None}), outcomes)
-    _admit(update, intake.planner(update, "refuse"), batch, intake.report)
+    _publish(update, intake.planner(update, "refuse"), batch, intake.report)
     report.characters, report.dropped = intake.report.characters, intake.report.dropped
     report.batches = intake.report.batches
 
 
 def _nothing_to_read(catalog: Catalog, paths: Sequence[str], report: Report) -> list[str]:
-    """A folder that has had text before may stand empty for a night."""
+    """The failure for a run that found nothing. It is none if the folders have had text before, and are empty now."""
     reasons = +report.passed_over
     if reasons.keys() <= {"hidden", "excluded"} and all(os.path.abspath(path) in catalog.inputs for path in paths):
         return []
@@ -177,8 +177,9 @@ def _mention_vanished(update: Update, roots: Sequence[str], disk: Disk) -> None:
         if source.path and name.startswith(folders) and not is_kept(name, source) and not disk.has(source.path)
     ]
     if gone:
-        which = f"{gone[-1]} is" if len(gone) == 1 else f"{gone[-1]} and {len(gone) - 1:,} more are"
-        update.work.notice(f"{which} gone from the disk, but still counted. `taoci remove` takes a source out.")
+        update.work.notice(
+            f"Gone from the disk, but still counted: {first_of(gone[::-1])}. `taoci remove` takes it out."
+        )
 
 
 def add_texts(update: Update, strings: Iterable[Any], batch: str | None) -> Report:
@@ -197,13 +198,13 @@ def add_texts(update: Update, strings: Iterable[Any], batch: str | None) -> Repo
     for pack in ingester.finish():
         update.packs.add(pack)
     report = Report()
-    _admit(update, Planner(update, arrivals, (), Disk(), "refuse"), batch, report)
+    _publish(update, Planner(update, arrivals, (), Disk(), "refuse"), batch, report)
     tidy(update)
     return report
 
 
 def _unnamed(catalog: Catalog, kind: str, read: Ingested, batch: str | None, options: Options) -> dict[str, Arrival]:
-    """Named by its hash. Given again for another batch, it is a copy there, under a name of its own."""
+    """A text without a file is named by its hash. If it comes again for another batch, that copy gets its own name."""
     name = f"{kind}:{read.digest.hex()}"
     if batch and (held := catalog.sources.get(name)):
         batches = {held.copy_in} if held.copy_in else catalog.texts[held.text].batches
@@ -235,7 +236,7 @@ def _read(update: Update, requests: Sequence[Request], alone: bool) -> list[Outc
     return outcomes
 
 
-def _admit(update: Update, planner: Planner, batch: str | None, report: Report) -> bool:
+def _publish(update: Update, planner: Planner, batch: str | None, report: Report) -> bool:
     """Count the arrivals and publish them, a chunk's worth of whole sources at a time. Returns whether any were."""
     catalog, work = update.catalog, update.work
     characters, number = update.writer.manifest.characters, catalog.free_number()

@@ -46,6 +46,7 @@ class Changes:
     ) -> None:
         self._sources, self._texts, self._packs = update.catalog.sources, update.catalog.texts, update.packs
         self._gone, self._disk, self._compare = gone, disk, compare
+        self._labelled = update.catalog.labelled_texts()
         self.holders: dict[bytes, list[str]] = defaultdict(list)  # the names that held each text before this run
         for name, source in self._sources.items():
             self.holders[source.text].append(name)
@@ -135,8 +136,7 @@ class Changes:
 
     def _has_other_batches(self, old: bytes, new: Text) -> bool:
         """Records on other dates, or under other labels, do not come from these, even if their words are the same."""
-        options = self._sources[self.holders[old][0]].options or {}
-        return bool(options.get("batch_field")) and not self._texts[old].batches <= new.batches
+        return old in self._labelled and not self._texts[old].batches <= new.batches
 
     def _edits_in_place(self) -> Iterator[tuple[str, Origin]]:
         for name in sorted(self.changed - self.origins.keys()):

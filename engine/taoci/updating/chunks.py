@@ -1,4 +1,4 @@
-"""Stored blocks to a segment, one chunk in memory at a time."""
+"""Counting a chunk of stored blocks in memory, and writing its rows as a segment."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,9 +7,9 @@ import numpy as np
 from taoci.counting.chunk import AlphabetOverflowError, load_chunk, runs_of, shards
 from taoci.counting.rows import Rows
 from taoci.counting.sorting import sort_shard
-from taoci.store.manifest import Part, Segment, Staged
+from taoci.store.manifest import Section, Segment, Staged
 from taoci.store.packs import Packs
-from taoci.store.row_packing import write_part
+from taoci.store.row_packing import write_section
 from taoci.store.sealed import FileRef
 from taoci.text.characters import HAN, classes
 from taoci.updating.jobs import Site
@@ -31,12 +31,12 @@ def count_chunk(site: Site, files: Sequence[FileRef], blocks: Sequence[bytes], s
             yield sort_shard(chunk, shard._replace(weight=sign * shard.weight), max_len)
             site.advance(len(shard.positions) * shard.weight)
 
-    def write(codes: tuple[int, int]) -> Part:
-        part = write_part(site.folder, sorted_shards(codes), max_len, work.sizes)
-        site.keep(part.file)
-        return part
+    def write(codes: tuple[int, int]) -> Section:
+        section = write_section(site.folder, sorted_shards(codes), max_len, work.sizes)
+        site.keep(section.file)
+        return section
 
-    parts = tuple(work.map(write, runs_of(chunk.bounds, work.part_rows(characters)), ahead=8))
+    sections = tuple(work.map(write, runs_of(chunk.bounds, work.section_rows(characters)), ahead=8))
     site.advance(sum(units) - characters)  # the edges
     han = int(np.diff(chunk.bounds)[classes()[chunk.alphabet] & HAN > 0].sum())
-    return [Staged(Segment(parts, sign * characters, sign * han), tuple(blocks), sign, max_len)]
+    return [Staged(Segment(sections, sign * characters, sign * han), tuple(blocks), sign, max_len)]

@@ -1,4 +1,4 @@
-"""Compaction: one segment, no dead text, and nothing damaged that the text can make again."""
+"""`taoci compact`: merge all segments, erase removed text, and rebuild damaged counts from the stored text."""
 
 from collections.abc import Container
 
@@ -22,7 +22,7 @@ def compact(update: Update, max_len: int | None) -> None:
         cleared = cleared._replace(longest=max_len or 0, scores=(), ranked=())
     if cleared != manifest:
         writer.publish(cleared)
-    rows_damaged = any(part.file in damaged for segment in manifest.segments for part in segment.parts)
+    rows_damaged = any(section.file in damaged for segment in manifest.segments for section in segment.sections)
     if rows_damaged or max_len not in (None, manifest.max_len):
         update.commit(max_len=max_len or manifest.max_len)
     tidy(update, fully=True)

@@ -1,4 +1,4 @@
-"""What has become of the catalog's names on the disk: which are gone, which are one file, and which rotate."""
+"""The catalog's paths on the disk: which files are gone, which are links to one file, and which rotate."""
 
 import os
 import re
@@ -14,8 +14,8 @@ from taoci.store.catalog import Catalog, Source, is_kept, lineage
 Identity = tuple[int, int] | str
 
 # What rotation adds to a name, after its suffix or before it: p.log.1, p.log-20240301.gz, p-1.log.
-_TURN = r"[-._](?:\d{1,4}|\d{4}-?\d\d[-_.T\d]*)"
-_ELDER = re.compile(rf"(?:(.+?){_TURN}|(.*?[^\W\d]){_TURN}(\.[a-z]+?))(?:\.(?:gz|bz2|xz|zst))?")
+_NUMBER = r"[-._](?:\d{1,4}|\d{4}-?\d\d[-_.T\d]*)"
+_ROTATED = re.compile(rf"(?:(.+?){_NUMBER}|(.*?[^\W\d]){_NUMBER}(\.[a-z]+?))(?:\.(?:gz|bz2|xz|zst))?")
 _COARSE_TIME = 2_000_000_000  # nanoseconds, which a compressor may round away
 
 
@@ -32,7 +32,7 @@ class Disk:
         return path in self.present or self.identity(path) is not None
 
     def family(self, path: str) -> list[str]:
-        """The other files that are named as turns of the same log. The log itself is the one with no number."""
+        """The other files of the same log: for p.log.1, p.log and p.log.2. There are none unless p.log exists."""
         folder, name = os.path.split(path)
         family = self._families(folder).get(head := _log_of(name), [])
         return [os.path.join(folder, other) for other in family if other != name] if head in family else []
@@ -45,7 +45,7 @@ class Disk:
 
 
 def _log_of(name: str) -> str:
-    return "".join(filter(None, elder.groups())) if (elder := _ELDER.fullmatch(name)) else name
+    return "".join(filter(None, match.groups())) if (match := _ROTATED.fullmatch(name)) else name
 
 
 def _families(folder: str) -> dict[str, list[str]]:
@@ -67,7 +67,7 @@ def _identity(path: str) -> Identity | None:
 
 
 def follow_links(catalog: Catalog, paths: Iterable[str], roots: Iterable[str], disk: Disk) -> bool:
-    """Give the sources and inputs that were reached by another path these paths. Returns whether any source was."""
+    """Rename the sources whose files this run has reached by another path. Returns whether there were any."""
     if new_roots := [root for root in roots if root not in catalog.inputs and disk.has(root)]:
         known = {disk.identity(root): options for root, options in catalog.inputs.items() if options}
         catalog.inputs |= {root: known[disk.identity(root)] for root in new_roots if disk.identity(root) in known}
@@ -95,7 +95,7 @@ def follow_links(catalog: Catalog, paths: Iterable[str], roots: Iterable[str], d
 
 
 def follow_moved_folders(catalog: Catalog, files: Iterable[Input], disk: Disk) -> None:
-    """A new INPUT that holds a file of a vanished one, by its name and size, is to be read as that one was."""
+    """A new INPUT takes the options of one that is gone, if it has one of that folder's files, by name and size."""
     if not (arrived := [file for file in files if file.root not in catalog.inputs and file.name != file.root]):
         return
     vanished = {root for root, options in catalog.inputs.items() if options and not disk.has(root)}
@@ -135,7 +135,7 @@ def name_two_days(one: str, other: str) -> bool:
 
 
 def rotates(name: str, sources: Mapping[str, Source], new: Source, changed: Container[str], disk: Disk) -> bool:
-    """Whether texts pass through this name in turn: p.log and p.log.1, or a link to the latest.
+    """Whether this changed file is a rotated log, such as p.log or p.log.1, or a link that now leads elsewhere.
 
     Names alone do not tell, since ch1.txt has its ch1.1.txt. A rotation also changes another file of the family.
     """

@@ -1,4 +1,4 @@
-"""What a reader gives, as folded text with its documents and batches marked."""
+"""Folding the text that a reader gives, and marking where its documents and batches start."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -27,12 +27,12 @@ class Documents:
     def __init__(self, runs: Iterable[Run]) -> None:
         self._runs = runs
         self._text_hash, self._batch_hash = xxh3_128(), xxh3_128()
-        self._places: dict[str, int] = {}  # each batch's, among the shares
+        self._places: dict[str, int] = {}  # the number of each batch's share
         self._characters: dict[int, int] = defaultdict(int)
 
     @property
     def digest(self) -> bytes:
-        """The same words on other dates are another text, and no copy."""
+        """It covers the records' batches too, so the same words on other dates are another text."""
         digest = self._text_hash.digest()
         return xxh3_128_digest(digest + self._batch_hash.digest()) if self._places else digest
 

@@ -1,4 +1,4 @@
-"""What an edited text keeps of the old one, sentence by sentence."""
+"""Comparing two texts sentence by sentence, to find what an edit has kept and what it has lost."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -43,7 +43,7 @@ def compare(old: Text, new: Text, reread: bool, packs: Packs, work: Work) -> "Ed
 class Edit:
     """`lost` is how many of the old text's word characters are in sentences that the new one lacks.
 
-    A text that is only `reread` in another way has no new sentences: each takes the batch of the same place in the old.
+    If the file was only `reread`, no sentence is new: one that differs takes the batch of the same place in the old.
     """
 
     def __init__(self, old: Text, new: Text, reread: bool, line_end: int, packs: Packs, work: Work) -> None:

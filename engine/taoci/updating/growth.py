@@ -1,4 +1,4 @@
-"""How a new text stands to an old one: whether it has grown from it, and by what."""
+"""Finding whether a new text is an old one with more appended, and giving the tail its batch."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from taoci.store.packs import Packs
 from taoci.store.stretches import Stretches, share_stretches, with_shares
 from taoci.text import blocks
 
-# A file that is cut inside a record or a character reads as if it ended in these.
+# A file that ends inside a record or a character reads as if it ended in one of these, until it grows.
 _LOOSE_ENDS = blocks.encode("\n"), blocks.encode("\ufffd")
 _OPENING_BITS = 10
 

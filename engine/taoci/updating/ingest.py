@@ -1,4 +1,4 @@
-"""Streams of text to stored blocks. Nothing is counted yet."""
+"""Storing a stream of text as compressed blocks. Counting comes later."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial

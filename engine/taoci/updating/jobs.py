@@ -1,4 +1,4 @@
-"""Heavy steps as jobs, which this machine or a cluster can run: sealed files in, sealed files out."""
+"""Jobs: the heavy steps, as functions from sealed files to sealed files, so that a cluster can also run them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,11 +15,11 @@ Item = TypeVar("Item")
 
 
 class Site(NamedTuple):
-    """Where a job runs."""
+    """What a job gets from the machine on which it runs."""
 
     folder: Path  # holds the files that it needs, and takes those that it writes
     work: Work
-    advance: Callable[[int], None]
+    advance: Callable[[int], None]  # reports progress
     keep: Callable[[FileRef], None]  # to be told of each file that it seals
 
 
@@ -27,7 +27,7 @@ class Site(NamedTuple):
 class Job(Generic[Result]):
     function: Callable[..., Result]  # takes a Site, then the arguments
     arguments: tuple[Any, ...]
-    units: int  # of progress, in all
+    units: int  # how much progress it stands for
     needs: Sequence[FileRef] = ()
     inputs: Sequence[Input] = ()  # the user's files that it reads
 
@@ -49,5 +49,5 @@ class Runner:
             yield job.function(self.site(advance), *job.arguments)
 
     def share_out(self, items: Sequence[Item], weights: Sequence[int], limit: int) -> list[list[Item]]:
-        """Items in groups, one to a job. `limit` is what a job that has to be sent elsewhere should weigh."""
+        """Divide items into groups, one for each job. `limit` caps the weight of a job for another machine."""
         return [list(items)]

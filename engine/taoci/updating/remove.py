@@ -1,4 +1,4 @@
-"""Taking sources and batches out. The stored text is all that it needs."""
+"""Removing sources and batches from an index. It works from the stored text, and needs no original."""
 
 import os
 from collections import defaultdict
@@ -87,6 +87,7 @@ def _names(catalog: Catalog, paths: Iterable[str]) -> set[str]:
 
 
 def _places(name: str, source: Source, disk: Disk) -> Iterator[str | Identity | None]:
+    """Every path by which a user may mean this source: its name, its file, where that leads, and their folders."""
     if source.path:
         yield from lineage(name)
         yield source.path
@@ -95,17 +96,18 @@ def _places(name: str, source: Source, disk: Disk) -> Iterator[str | Identity | 
 
 
 def _remove_batches(update: Update, batches: set[str]) -> None:
-    """A copy belongs wholly to the batch that it came in. Other names lose what their text has in these."""
+    """Cut these batches out of every text. A copy goes only if the batch in which it came is one of them."""
     catalog = update.catalog
     ingester = Ingester(update.runner.site(lambda _: None), update.packs.units)
     owners = {source.text: source for source in catalog.sources.values() if not source.copy_in}
     touched = {digest for digest in owners if any(share.batch in batches for share in catalog.texts[digest].shares)}
-    by_wording = {text.wording: digest for digest, text in catalog.texts.items() if digest not in touched}
-    remains = {}
+    labelled = catalog.labelled_texts()
+    by_wording = {catalog.texts[digest].wording: digest for digest in catalog.texts.keys() - touched - labelled}
+    remains = {}  # for each text that loses only some of itself, the digest and text of the rest
     for digest, text in catalog.texts.items():
         if digest in touched and text.batches - batches:
             left = _without(text, batches, ingester, update.packs)
-            if (owners[digest].options or {}).get("batch_field"):  # Its dates or labels are part of what it says.
+            if digest in labelled:
                 remains[digest] = xxh3_128_digest(digest + left.wording), left
             else:
                 remains[digest] = by_wording.get(left.wording, left.wording), left

@@ -16,9 +16,11 @@ _TICK_NS = 20_000_000
 
 
 class Reading(NamedTuple):
+    """What reading one file or member gave."""
+
     read: Ingested
     stamp: tuple[int, ...]
-    batch: str | None  # that its path names
+    batch: str | None  # the batch that the date in its path names
     fields: tuple[str, ...]
     chose_field: bool
     notices: list[str]
@@ -31,7 +33,7 @@ Outcomes = list[tuple[Input, Reading | InputError]]
 def read_inputs(
     site: Site, requests: Sequence[Request], stored: Container[bytes], alone: bool
 ) -> tuple[list[Outcomes], list[FileRef]]:
-    """A job. A choice that only the user can make stops the run only for an input that is `alone` in it."""
+    """A job. A file that needs a choice, such as of a field, stops the run only if it is `alone`: the only input."""
     ingester = Ingester(site, stored)
 
     def failure(source: Input, error: InputError | UsageError) -> tuple[Input, InputError]:

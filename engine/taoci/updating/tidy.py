@@ -1,4 +1,4 @@
-"""What follows every change: keep segments and packs few, and drop what nothing needs."""
+"""The last step of every change: merge small segments and packs, and drop the text that no source holds."""
 
 from taoci.runtime.groups import in_groups
 from taoci.store.packs import PackWriter
@@ -6,7 +6,7 @@ from taoci.store.sealed import FileRef
 from taoci.updating.tiers import choose_merge
 from taoci.updating.update import Update
 
-_DEAD_SHARE = 0.25  # of a pack's text, past which the pack is written again
+_DEAD_SHARE = 0.25  # a pack is written again once this share of its text has been removed
 _SMALL_PACKS = 8
 
 
@@ -26,7 +26,7 @@ def tidy(update: Update, fully: bool = False) -> None:
 
             merged = merge_segments([segments[i] for i in chosen], manifest.max_len, update.runner)
             others = tuple(segment for i, segment in enumerate(segments) if i not in chosen)
-            manifest = manifest._replace(segments=(*others, merged) if merged.parts else others)
+            manifest = manifest._replace(segments=(*others, merged) if merged.sections else others)
         if manifest != writer.manifest:
             writer.publish(manifest)
         if not chosen:

@@ -19,11 +19,11 @@ from taoci.store.writer import Writer, new_generation, writing
 from taoci.text.blocks import AFTER, BEFORE
 from taoci.updating.jobs import Job, Runner
 
-Blocks = Counter[bytes]  # with signed multiplicities
+Blocks = Counter[bytes]  # how often each block is to be added or, if negative, taken out
 
 
 class Update:
-    """`catalog` may be changed freely. `commit` publishes it."""
+    """One writer's changes. Change `catalog` as needed, and call `commit` to count the difference and publish it."""
 
     def __init__(self, writer: Writer, work: Work, runner: Runner) -> None:
         self.writer, self.work, self.runner = writer, work, runner
@@ -36,7 +36,7 @@ class Update:
         return Packs(self.writer.data, self.writer.manifest.packs)
 
     def close_packs(self) -> None:
-        """Once all is published: Windows deletes no file that is open."""
+        """Call it once all is published, since Windows cannot delete a file that is open."""
         vars(self).pop("packs", None)
 
     def keep_private(self, sources: Iterable[str | Path | None]) -> None:
@@ -52,7 +52,8 @@ class Update:
     ) -> None:
         """Publish the catalog with its counts. Finished chunks are staged on the way, in case of a crash.
 
-        `offered` is some blocks, and a way to get their counts for nothing. A `max_len` recounts everything.
+        `offered` is some blocks that another index has counted, and a function that copies those counts.
+        With a `max_len`, everything is counted again.
         """
         manifest, catalog = self.writer.manifest, self.catalog
         catalog.settle()
@@ -61,6 +62,7 @@ class Update:
         changed = bool(max_len or owed) or catalog.texts.keys() != self._counted.keys()
 
         segments = list(manifest.segments)
+        # Where most of the text goes, counting what stays is less work than counting what goes.
         if max_len or (owed and self._units(owed) > sum(text.units for text in catalog.texts.values())):
             segments, owed = [], Counter(catalog.blocks())
         max_len = max_len or manifest.max_len
@@ -79,7 +81,7 @@ class Update:
             manifest._replace(
                 max_len=max_len,
                 generation=new_generation() if changed else manifest.generation,
-                segments=tuple(segment for segment in segments if segment.parts),
+                segments=tuple(segment for segment in segments if segment.sections),
                 packs=tuple(self.packs.contents),
                 catalog=catalog.write(self.writer.data),
                 staged=tuple(unused),
@@ -92,7 +94,7 @@ class Update:
         return sum(abs(count) * self.packs.units[name] for name, count in blocks.items())
 
     def _take(self, covered: Blocks, owed: Blocks, advance: Callable[[int], None] | None) -> bool:
-        """Take ready-made counts off what is owed, if that leaves less to count."""
+        """Subtract blocks that are already counted from those `owed`, but only if that leaves less to count."""
         before = Counter({name: owed[name] for name in covered})
         after = Counter({name: owed[name] - count for name, count in covered.items()})
         if (saved := self._units(before) - self._units(after)) <= 0:
@@ -122,7 +124,7 @@ class Update:
         return segments
 
     def _jobs(self, blocks: Sequence[bytes], sign: int, max_len: int) -> Iterator[Job[list[Staged]]]:
-        """Chunks of even size, as few as the memory and the runner's width allow."""
+        """A job for each chunk: as few as fit in memory, but enough to occupy every worker."""
         if not blocks:
             return
         from taoci.updating.chunks import count_chunk

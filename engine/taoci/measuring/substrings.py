@@ -1,4 +1,4 @@
-"""A set of strings that a walk must measure though they are not frequent, with all their parts."""
+"""A hash set of some words and all their substrings: the rare strings that a walk must measure too, for PMI."""
 
 from collections.abc import Iterable
 
@@ -13,14 +13,14 @@ NOTHING = np.zeros(1, np.uint64)
 
 
 def wanted_set(words: Iterable[Strings]) -> U64:
-    """A hash table of the hashes of every part of these words."""
+    """A hash table of the hashes of every substring of these words."""
     table, used = np.zeros(1 << 10, np.uint64), 0
     for some in words:
         lengths = np.strings.str_len(some)
         while 3 * (used + int(lengths @ lengths)) > 2 * len(table):
             table, old = np.zeros(2 * len(table), np.uint64), table
             _add_keys(old, table)
-        used += _add_parts(code_points(some), table)
+        used += _add_substrings(code_points(some), table)
     return table
 
 
@@ -47,7 +47,7 @@ def _add_keys(keys: U64, table: U64) -> None:
 
 
 @kernel
-def _add_parts(chars: U32, table: U64) -> int:
+def _add_substrings(chars: U32, table: U64) -> int:
     added = 0
     for word in range(len(chars)):
         for start in range(chars.shape[1]):
