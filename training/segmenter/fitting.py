@@ -7,16 +7,14 @@ import numpy as np
 from taoci.cutting.model import (
     AS_FIRST,
     AS_LAST,
-    CLASSES,
     DOUBLED,
     ECHOED,
     FIRST,
     LAST,
     LONGEST_PATTERN,
     SINGLE,
-    SYMBOL_CLASS,
+    SYMBOL_KIND,
     TAGS,
-    UNKNOWN,
     WEIGHT,
 )
 from taoci.lexicon.lattice import START, STOP, WORD, find_arcs
@@ -38,13 +36,12 @@ class Weights(NamedTuple):
     symbol_groups: F32
     patterns: F32
     pattern_groups: F32
-    transitions: F32
 
     @classmethod
     def zeros(cls, patterns: Patterns) -> "Weights":
-        shapes = [(rows, SYMBOL_CLASS) for rows in (0x10000, patterns.symbol_group.max() + 1)]
+        shapes = [(rows, SYMBOL_KIND) for rows in (0x10000, patterns.symbol_group.max() + 1)]
         shapes += [(rows, WEIGHT + 1) for rows in (len(patterns.group), patterns.group.max() + 1)]
-        return cls(*(np.zeros((*shape, 2), np.float32) for shape in [*shapes, (CLASSES, CLASSES)]))
+        return cls(*(np.zeros((*shape, 2), np.float32) for shape in shapes))
 
 
 class Rates(NamedTuple):
@@ -70,27 +67,15 @@ def fit_clauses(
     room = _LONGEST_CLAUSE + 2 * _CONTEXT + 1
     arcs, has_own = np.empty((room * LONGEST_PATTERN, 3), np.int32), np.empty(room * LONGEST_PATTERN, np.bool_)
     tags, words = np.empty((room + 2 * _CONTEXT, TAGS)), np.empty((room, _LONGEST_WORD + 1))
-    classes, sums = np.empty((room, _LONGEST_WORD + 1), np.int64), np.empty((4, room, _LONGEST_WORD + 1))
-    odds, moves = np.exp(weights.transitions[:, :, 0].astype(np.float64)), np.zeros((CLASSES, CLASSES))
+    chances, sums = np.empty((2, room, _LONGEST_WORD + 1)), np.empty((2, room))
     loss = 0.0
-    for number, (start, stop) in enumerate(clauses):
+    for start, stop in clauses:
         text, labels = corpus.symbols[start - _CONTEXT : stop + _CONTEXT], corpus.labels[start - _CONTEXT :]
         found = _find_patterns(text, slots, patterns, rates, arcs, has_own)
-        tags[:], words[:], classes[:] = 0, 0, UNKNOWN
+        tags[:], words[:] = 0, 0
         _visit(text, arcs[:found], has_own, patterns, weights, rates, tags, words, False)
-        for at in range(len(text)):
-            classes[at, 1] = patterns.symbol_class[text[at]]
-        for arc in range(found):
-            if arcs[arc, WORD] > ECHOED:
-                classes[arcs[arc, START], arcs[arc, STOP] - arcs[arc, START]] = patterns.word_class[arcs[arc, WORD]]
-        loss += _gradient(len(text) - _CONTEXT, labels, classes, odds, rates.margin, sums, tags, words, moves)
+        loss += _gradient(len(text) - _CONTEXT, labels, rates.margin, chances, sums, tags, words)
         _visit(text, arcs[:found], has_own, patterns, weights, rates, tags, words, True)
-        if number % 64 == 0:
-            for later in range(CLASSES):
-                for earlier in range(CLASSES):
-                    if abs(moves[later, earlier]) > _NEGLIGIBLE:
-                        _step(weights.transitions, later, earlier, moves[later, earlier], rates)
-                        odds[later, earlier], moves[later, earlier] = np.exp(weights.transitions[later, earlier, 0]), 0
     return loss
 
 
@@ -162,11 +147,9 @@ def _visit(
 
 
 @kernel
-def _gradient(
-    end: int, labels: Array, classes: I64, odds: F64, margin: float, sums: F64, tags: F64, words: F64, moves: F64
-) -> float:
-    """Replace the scores from _CONTEXT to `end` by their gradients, add to `moves`, and return the loss."""
-    every, right = sums[2], sums[3]
+def _gradient(end: int, labels: Array, margin: float, chances: F64, sums: F64, tags: F64, words: F64) -> float:
+    """Replace the scores from _CONTEXT to `end` by their gradients, and return the loss."""
+    every, right = chances[0], chances[1]
     for at in range(_CONTEXT, end):
         costs, allowed = margin * (labels[at] == JOIN), labels[at] != JOIN
         for length in range(1, min(_LONGEST_WORD, end - at) + 1):
@@ -176,10 +159,10 @@ def _gradient(
             right[at, length] = every[at, length] if allowed and labels[at + length] != JOIN else 0
             costs, allowed = costs + margin * (labels[at + length] == CUT), allowed and labels[at + length] != CUT
     tags[:], words[:] = 0, 0
-    some = _expect(end, right, classes, odds, 1, sums, words, moves)
+    some = _expect(end, right, 1, sums, words)
     if not some:
         return 0.0  # a labelled word is too long
-    loss = np.log(_expect(end, every, classes, odds, -1, sums, words, moves) / some)
+    loss = np.log(_expect(end, every, -1, sums, words) / some)
     for at in range(_CONTEXT, end):
         tags[at + _CONTEXT, SINGLE] = words[at, 1]
         for length in range(2, min(_LONGEST_WORD, end - at) + 1):
@@ -189,27 +172,19 @@ def _gradient(
 
 
 @kernel
-def _expect(end: int, chances: F64, classes: I64, odds: F64, sign: int, sums: F64, words: F64, moves: F64) -> float:
-    """Forward-backward. It adds each word's and each transition's probability, by `sign`, and returns the total."""
-    before, after = sums[0], sums[1]  # by a word's start and length; `before` includes the word
-    before[_CONTEXT - 1, 1], after[end, 1], chances[end, 1] = 1, 1, 1
-    for at in range(_CONTEXT, end + 1):
-        for length in range(1, max(min(_LONGEST_WORD, end - at), 1) + 1):
-            total = 0.0
-            for earlier in range(1, max(min(_LONGEST_WORD, at - _CONTEXT), 1) + 1):
-                total += before[at - earlier, earlier] * odds[classes[at, length], classes[at - earlier, earlier]]
-            before[at, length] = total * chances[at, length]
-    whole = before[end, 1]
-    if whole == 0 or not np.isfinite(whole):
+def _expect(end: int, chances: F64, sign: int, sums: F64, words: F64) -> float:
+    """Forward-backward. It adds each word's probability to `words`, by `sign`, and returns the sum over all paths."""
+    before, after = sums[0], sums[1]
+    sums[:] = 0
+    before[_CONTEXT] = after[end] = 1
+    for at in range(_CONTEXT, end):
+        for length in range(1, min(_LONGEST_WORD, end - at) + 1):
+            before[at + length] += before[at] * chances[at, length]
+    if not before[end]:
         return 0.0
-    for at in range(end, _CONTEXT - 1, -1):
-        for earlier in range(1, max(min(_LONGEST_WORD, at - _CONTEXT), 1) + 1):
-            start, total = at - earlier, 0.0
-            share = sign * before[start, earlier] / whole
-            for length in range(1, max(min(_LONGEST_WORD, end - at), 1) + 1):
-                onward = odds[classes[at, length], classes[start, earlier]] * chances[at, length] * after[at, length]
-                moves[classes[at, length], classes[start, earlier]] += share * onward
-                total += onward
-            after[start, earlier] = total
-            words[start, earlier] += share * total * (start >= _CONTEXT)
-    return float(whole)
+    for at in range(end - 1, _CONTEXT - 1, -1):
+        for length in range(1, min(_LONGEST_WORD, end - at) + 1):
+            onward = chances[at, length] * after[at + length]
+            after[at] += onward
+            words[at, length] += sign * before[at] * onward / before[end]
+    return float(before[end])

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from taoci.cutting import model as layout
-from taoci.cutting.model import FIRST_PATTERN, STEPS, UNKNOWN, Model, save_model
+from taoci.cutting.model import FIRST_PATTERN, STEPS, Model, save_model
 from taoci.lexicon.lexicon import Lexicon
 from taoci.lexicon.source import source_lines
 from taoci.runtime.arrays import U32, Array
@@ -44,18 +44,17 @@ def rounded(weights: Weights, patterns: Patterns, corpus: Corpus, table: U32) ->
     singles[:, 0] = np.arange(1 << 16)
     kind_scores, kinds = learn_kinds(corpus, np.concatenate([singles, patterns.spellings]))
     symbols = np.zeros((1 << 16, layout.SYMBOL_COLUMNS), np.int8)
-    symbols[:, : layout.SYMBOL_CLASS] = _steps(weights.symbols + weights.symbol_groups[patterns.symbol_group])
-    symbols[:, layout.SYMBOL_CLASS], symbols[:, layout.JOINS] = patterns.symbol_class, joining_symbols()
+    symbols[:, : layout.SYMBOL_KIND] = _steps(weights.symbols + weights.symbol_groups[patterns.symbol_group])
+    symbols[:, layout.JOINS] = joining_symbols()
     symbols[:, layout.SYMBOL_KIND] = np.where(joining_symbols(), kinds[: 1 << 16], KINDS.index("other"))
 
     rows = np.zeros((len(patterns.group), layout.PATTERN_COLUMNS), np.int8)
-    rows[1:, : layout.CLASS] = _steps(weights.patterns + weights.pattern_groups[patterns.group])[1:]
-    rows[:, layout.CLASS] = patterns.word_class
-    is_word = patterns.word_class != UNKNOWN
+    rows[1:, : layout.IS_WORD] = _steps(weights.patterns + weights.pattern_groups[patterns.group])[1:]
+    rows[:, layout.IS_WORD] = is_word = patterns.is_word
     rows[FIRST_PATTERN:, layout.KIND] = kinds[1 << 16 :] * is_word[FIRST_PATTERN:]
     kept = is_word | (np.abs(weights.patterns[:, :, 0]).max(axis=1) >= _LEAST_WEIGHT)
     kept[:FIRST_PATTERN] = True
-    model = Model(table, symbols, np.zeros(0, np.uint64), rows[kept], _steps(weights.transitions), kind_scores)
+    model = Model(table, symbols, np.zeros(0, np.uint64), rows[kept], kind_scores)
     return model, patterns.spellings[kept[FIRST_PATTERN:]]
 
 

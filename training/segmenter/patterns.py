@@ -1,4 +1,4 @@
-"""Choosing the model's patterns, and the classes and groups through which rare ones share what is learned."""
+"""Choosing the model's patterns, and the groups through which rare ones share what is learned."""
 
 from collections import Counter, defaultdict
 from itertools import pairwise
@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.cutting import atoms
-from taoci.cutting.model import CLASSES, FIRST_PATTERN, LONGEST_PATTERN, NAME_CLASSES, UNKNOWN
-from taoci.lexicon.dictionary import TAG_GROUPS, TAGS, general_dictionary, levels, tags
+from taoci.cutting.model import FIRST_PATTERN, LONGEST_PATTERN
+from taoci.lexicon.dictionary import general_dictionary, levels, tags
 from taoci.lexicon.source import source_lines
-from taoci.runtime.arrays import F32, I64, U32
+from taoci.runtime.arrays import F32, I64, U32, Bools
 from taoci.text.spelling import code_points
 from training.segmenter.corpus import Corpus, joining_symbols
 from training.segmenter.labels import CUT, JOIN
@@ -20,18 +20,16 @@ _LEAST_PAIRS, _LEAST_TRIPLES = 3, 6  # occurrences of a string that is no word
 _LEAST_USES = 3  # of a word that no dictionary has, in two texts or more
 _LEVELS_IN_A_GROUP = 16
 _SYMBOL_GROUPS = 48
-_NAME_TAGS = ("nr nrt nrfg", "ns", "nt")
 
 
 class Patterns(NamedTuple):
     """Each array has a value for each of the model's rows, but `spellings`, which starts at FIRST_PATTERN."""
 
     spellings: U32
-    word_class: I64
+    is_word: Bools
     group: I64
     dropout: F32  # how often training hides the pattern, so that the model also learns to cut what it has not seen
-    symbol_class: I64
-    symbol_group: I64
+    symbol_group: I64  # for each symbol
 
 
 def words_of(corpus: Corpus) -> tuple[Counter[str], dict[str, set[int]]]:
@@ -57,17 +55,6 @@ def choose_patterns(corpus: Corpus, table: U32) -> Patterns:
     entries, lengths = general_dictionary().entries(spellings), np.count_nonzero(spellings, axis=1)
     is_general, is_learned = levels(entries) > 0, np.array([string in learned for string in strings])
 
-    all_symbols = np.arange(0x10000, dtype=np.uint32)[:, None]
-    symbol_entries = general_dictionary().entries(all_symbols)
-    symbol_class = _part_of_speech(symbol_entries, 1)
-    word_class = np.where(is_general | is_learned, _part_of_speech(entries, lengths), UNKNOWN)
-    symbol_class[~joining_symbols()] = _PUNCTUATION
-    symbol_class[[atoms.NUMBER, atoms.YEAR, atoms.PERCENTAGE]] = _NUMBER
-    symbol_class[[atoms.ONE_LETTER, atoms.LATIN_WORD, atoms.MIXED]] = _LATIN
-    singles = (word for word, _ in uses.most_common() if len(word) == 1 and (word == "\n" or word > "\xff"))
-    for number, word in zip(range(_LATIN + 1, CLASSES), singles, strict=False):
-        symbol_class[ord(word)] = number
-
     shapes = np.stack(
         [np.minimum(lengths, 5), tags(entries), -(-levels(entries) // _LEVELS_IN_A_GROUP), is_learned & ~is_general]
     )
@@ -75,27 +62,15 @@ def choose_patterns(corpus: Corpus, table: U32) -> Patterns:
     seen = np.array([max(counts.get(string, 0), uses[string]) for string in strings])
     dropout = np.where(is_general, 0.1 / (1 + levels(entries) / 20) ** 2, 3 / (3 + seen))
     # Strings that are no words have nothing in common: theirs is group 0, which stays empty.
-    group = np.where(word_class == UNKNOWN, -1, group)
+    group = np.where(is_general | is_learned, group, -1)
     lead = np.zeros(FIRST_PATTERN, np.int64)
     return Patterns(
         spellings,
-        np.r_[lead, word_class],
+        np.r_[lead, group + 1] > 0,
         np.r_[lead, 1 + group],
         np.r_[lead, dropout].astype(np.float32),
-        symbol_class,
         _alike_symbols(),
     )
-
-
-_PUNCTUATION, _NUMBER, _LATIN = range(1 + len(NAME_CLASSES) + 3 * TAGS, 4 + len(NAME_CLASSES) + 3 * TAGS)
-
-
-def _part_of_speech(entries: I64, lengths: I64 | int) -> I64:
-    """The class of a word: a kind of name, or else jieba's tag with a length of one, two or more."""
-    classes: I64 = 1 + len(NAME_CLASSES) + 3 * tags(entries) + np.minimum(lengths, 3) - 1
-    for name_class, name in zip(NAME_CLASSES, _NAME_TAGS, strict=True):
-        classes[(tags(entries) == 1 + TAG_GROUPS.index(name)) & (np.asarray(lengths) > 1)] = name_class
-    return classes
 
 
 def _general_words(table: U32) -> list[str]:

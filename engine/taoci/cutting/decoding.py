@@ -1,234 +1,155 @@
 """The kernels that cut: weigh every possible word of some sentences, take the best path, and join listed terms."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from taoci.cutting.atoms import PADDING, Atoms, read_atoms, room_for_atoms
-from taoci.cutting.listed import BONUS, END_BONUS, LISTED_CLASS, MERGES, REJECTED, RULE, Listed
-from taoci.cutting.model import (
-    AS_FIRST,
-    AS_LAST,
-    CLASS,
-    DENSE,
-    DOUBLED,
-    ECHOED,
-    FIRST,
-    JOINS,
-    LAST,
-    LONGEST_PATTERN,
-    SINGLE,
-    SYMBOL_CLASS,
-    TAGS,
-    UNKNOWN,
-    WEIGHT,
-    Model,
-)
+from taoci.cutting import model as layout
+from taoci.cutting.atoms import PADDING, read_atoms, room_for_atoms
+from taoci.cutting.listed import BONUS, END_BONUS, MERGES, REJECTED, RULE, Listed
+from taoci.cutting.model import AS_FIRST, AS_LAST, DENSE, FIRST, LAST, SINGLE, TAGS, Model
 from taoci.cutting.sentences import LONGEST_SENTENCE, next_break
-from taoci.lexicon.lattice import START, STOP, WORD, find_arcs
-from taoci.runtime.arrays import I32, I64, U8, U32, U64, Array
+from taoci.lexicon.lattice import START, STOP, WORD, find_words
+from taoci.runtime.arrays import I32, U8, U32, Array
 from taoci.runtime.kernels import inlined, kernel
 
-_NEVER = -(1 << 24)
-_STATES = DENSE + 1  # a path's last word has 1 to DENSE atoms, or is longer
+# The columns of an atom's scores, after its three tag scores. For the word of each length from 2 to DENSE that ends with
+# it, the weight is in column _WEIGHTS + length. Then come the weight and the length of the longest known word beyond that.
+_WEIGHTS = TAGS - 2
+_LONG_WEIGHT, _LONG_LENGTH, _COLUMNS = TAGS + DENSE - 1, TAGS + DENSE, TAGS + DENSE + 1
+_LENGTH_BITS = 16  # a path's score stands above the length of its last word, so that `max` chooses both
+_NEVER = -(1 << 60)
 u64 = np.uint64
-
-
-class _Room(NamedTuple):
-    """Each array but `arcs` and `listed` has a row for each atom."""
-
-    arcs: I32
-    listed: I32  # the arcs of listed words
-    tags: I32
-    weights: I32  # of the word that ends with this atom, by its length
-    classes: U8  # likewise
-    long: I32  # the length of the known word of more than DENSE atoms that ends here, or 0
-    best: I64  # by the state: the score of the best path through this atom, above its state before
-    back: I32  # the length of the last word, if it is a long one
-    cuts: U8  # whether a word starts here
 
 
 @kernel
 def mark_words(text: U32, model: Model, listed: Listed) -> U8:
     """1 wherever a word or a run of white space starts, and at the text's end."""
-    starts = np.zeros(len(text) + 1, np.uint8)
-    atoms = room_for_atoms(min(len(text), LONGEST_SENTENCE))
-    size = len(atoms.symbols) + 1
-    room = _Room(
-        np.empty((LONGEST_PATTERN * size, 3), np.int32),
-        np.empty((listed.longest * size, 3), np.int32),
-        np.empty((size, 4), np.int32),
-        np.empty((size, _STATES), np.int32),
-        np.empty((size, _STATES), np.uint8),
-        np.empty(size, np.int32),
-        np.empty((size, _STATES), np.int64),
-        np.empty(size, np.int32),
-        np.empty(size, np.uint8),
-    )
+    starts, atoms = np.zeros(len(text) + 1, np.uint8), room_for_atoms(min(len(text), LONGEST_SENTENCE))
+    size = len(atoms.symbols)
+    arcs = np.empty((max(layout.LONGEST_PATTERN, listed.longest) * size, 3), np.int32)
+    scores, cuts = np.empty((size, _COLUMNS), np.int32), np.empty(size, np.uint8)
     start = 0
     while start < len(text):
         stop = len(text) if len(text) - start < LONGEST_SENTENCE else next_break(text, start)
         count = read_atoms(text[start:stop], model.characters, atoms)
-        _cut_atoms(atoms, count, model, listed, room)
+        symbols = atoms.symbols[:count]
+        _weigh_symbols(symbols, model.symbols, scores)
+        found = find_words(model.slots, symbols, layout.LONGEST_PATTERN, arcs)
+        _weigh_patterns(symbols, arcs[:found], model.patterns, scores)
+        found = find_words(listed.slots, atoms.keys[:count], listed.longest, arcs)
+        _weigh_listed(arcs[:found], listed.rows, scores)
+        _best_path(symbols, model.symbols, scores, cuts)
+        _follow_rules(arcs[:found], listed.rows, cuts)
         for at in range(PADDING, count - 1):
-            starts[u64(start + atoms.ends[at - 1])] |= room.cuts[at]
-            starts[u64(start + atoms.starts[at])] |= room.cuts[at]
+            starts[u64(start + atoms.ends[at - 1])] |= cuts[at]
+            starts[u64(start + atoms.starts[at])] |= cuts[at]
         start = stop
     return starts
 
 
 @kernel
-def _cut_atoms(atoms: Atoms, count: int, model: Model, listed: Listed, room: _Room) -> None:
-    symbols = atoms.symbols[:count]
-    _weigh_symbols(symbols, model.symbols, room)
-    _weigh_patterns(symbols, model.slots, model.patterns, room)
-    arcs = room.listed[: _find_words(listed.slots, atoms.keys[:count], listed.longest, room.listed)]
-    _weigh_listed(arcs, listed.rows, room)
-    _best_path(symbols, model.symbols, model.transitions, room)
-    _follow_rules(arcs, listed.rows, room)
-
-
-@kernel
-def _find_words(slots: U64, text: U32, longest: int, arcs: I32) -> int:
-    """The arcs of a lexicon's words, without the single atoms."""
-    kept = 0
-    for arc in range(find_arcs(slots, text, 0, len(text), longest, arcs)):
-        word = arcs[arc, WORD]
-        arcs[u64(kept), START], arcs[u64(kept), STOP], arcs[u64(kept), WORD] = arcs[arc, START], arcs[arc, STOP], word
-        kept += word > 0
-    return kept
-
-
-@kernel
-def _weigh_symbols(symbols: U32, table: Array, room: _Room) -> None:
-    tags, weights, classes = room.tags, room.weights, room.classes
-    for at in range(len(symbols)):
-        room.long[at] = 0
-        for state in range(_STATES):
-            weights[at, state], classes[at, state] = 0, UNKNOWN
-        classes[at, 0] = table[symbols[at], SYMBOL_CLASS]
+def _weigh_symbols(symbols: U32, table: Array, scores: I32) -> None:
+    scores[: len(symbols)] = 0
     for at in range(PADDING, len(symbols) - PADDING):
         for tag in range(TAGS):
             score = 0
             for place in range(5):  # a symbol's first scores are for the atom two before it
                 score += table[symbols[u64(at + 2 - place)], place * TAGS + tag]
-            tags[u64(at), tag] = score
+            scores[u64(at), tag] = score
 
 
 @inlined
-def _add_pattern(table: Array, row: Any, start: Any, stop: Any, room: _Room) -> None:
-    for place, at in enumerate((start - 1, start, stop - 1, stop)):
-        for tag in range(TAGS):
-            room.tags[u64(at), tag] += table[u64(row), place * TAGS + tag]
-
-
-@inlined
-def _add_word(start: Any, stop: Any, weight: Any, word_class: Any, room: _Room) -> None:
-    """Of the long words that end at one place, only the longest is weighed."""
+def _add_word(start: Any, stop: Any, weight: Any, scores: I32) -> None:
     last, length = u64(stop - 1), stop - start
-    state = u64(min(length, _STATES) - 1)
-    if length > DENSE and length != room.long[last]:
-        if length < room.long[last]:
-            return
-        room.long[last], room.weights[last, state], room.classes[last, state] = length, 0, UNKNOWN
-    room.weights[last, state] += weight
-    room.classes[last, state] = room.classes[last, state] or word_class
+    if length <= DENSE:
+        scores[last, u64(_WEIGHTS + length)] += weight
+    elif length > scores[last, _LONG_LENGTH]:
+        scores[last, _LONG_LENGTH], scores[last, _LONG_WEIGHT] = length, weight
+    elif length == scores[last, _LONG_LENGTH]:
+        scores[last, _LONG_WEIGHT] += weight
+
+
+@inlined
+def _add_pattern(table: Array, row: Any, start: Any, stop: Any, scores: I32) -> None:
+    for tag in range(TAGS):
+        scores[u64(start - 1), tag] += table[row, tag]
+        scores[u64(start), tag] += table[row, TAGS + tag]
+        scores[u64(stop - 1), tag] += table[row, 2 * TAGS + tag]
+        scores[u64(stop), tag] += table[row, 3 * TAGS + tag]
+    _add_word(start, stop, table[row, layout.WEIGHT], scores)
 
 
 @kernel
-def _weigh_patterns(symbols: U32, slots: U64, table: Array, room: _Room) -> None:
-    arcs = room.arcs
-    for arc in range(_find_words(slots, symbols, LONGEST_PATTERN, arcs)):
-        start, stop, row = np.int64(arcs[arc, START]), np.int64(arcs[arc, STOP]), u64(arcs[arc, WORD])
-        _add_pattern(table, row, start, stop, room)
-        _add_word(start, stop, table[row, WEIGHT], table[row, CLASS], room)
+def _weigh_patterns(symbols: U32, arcs: I32, table: Array, scores: I32) -> None:
+    for arc in range(len(arcs)):
+        _add_pattern(table, u64(arcs[arc, WORD]), np.int64(arcs[arc, START]), np.int64(arcs[arc, STOP]), scores)
     for at in range(PADDING, len(symbols) - PADDING):
-        for gap in (DOUBLED, ECHOED):
+        for gap in range(layout.DOUBLED, layout.ECHOED + 1):
             if symbols[u64(at)] == symbols[u64(at + gap)] and 0x3400 <= symbols[at] < 0xA000:
-                _add_pattern(table, gap, at, at + gap + 1, room)
-                _add_word(at, at + gap + 1, table[gap, WEIGHT], UNKNOWN, room)
+                _add_pattern(table, gap, at, at + gap + 1, scores)
 
 
 @kernel
-def _weigh_listed(arcs: I32, rows: Array, room: _Room) -> None:
+def _weigh_listed(arcs: I32, rows: Array, scores: I32) -> None:
     for arc in range(len(arcs)):
         start, stop, row = np.int64(arcs[arc, START]), np.int64(arcs[arc, STOP]), u64(arcs[arc, WORD])
-        if rows[row, BONUS]:
-            _add_word(start, stop, rows[row, BONUS], rows[row, LISTED_CLASS], room)
-        if rows[row, END_BONUS]:
-            for at, tag in ((start, SINGLE), (start, FIRST), (stop - 1, SINGLE), (stop - 1, LAST)):
-                room.tags[u64(at), tag] += rows[row, END_BONUS]
-
-
-@inlined
-def _entering(at: Any, word_class: Any, transitions: Array, room: _Room) -> Any:
-    """The best path through this atom for a next word of this class: its score, above its state in three bits."""
-    best = room.best[u64(at), 0] + (np.int64(transitions[word_class, room.classes[u64(at), 0]]) << 3)
-    for state in range(1, _STATES):
-        best = max(
-            best, room.best[u64(at), state] + (np.int64(transitions[word_class, room.classes[u64(at), state]]) << 3)
-        )
-    return best
+        if stop - start <= DENSE or rows[row, BONUS]:
+            _add_word(start, stop, rows[row, BONUS], scores)
+        scores[u64(start), SINGLE] += rows[row, END_BONUS]
+        scores[u64(start), FIRST] += rows[row, END_BONUS]
+        scores[u64(stop - 1), SINGLE] += rows[row, END_BONUS]
+        scores[u64(stop - 1), LAST] += rows[row, END_BONUS]
 
 
 @kernel
-def _best_path(symbols: U32, table: Array, transitions: Array, room: _Room) -> None:
-    """Viterbi. A path's state is the length of its last word, since that word's class bears on the next."""
-    tags, weights, classes, best, cuts = room.tags, room.weights, room.classes, room.best, room.cuts
-    end, run = len(symbols) - PADDING, 0
-    came = room.arcs.reshape(-1)[: len(symbols) * _STATES].reshape(-1, _STATES)  # the patterns are done with
-    for state in range(_STATES):
-        best[PADDING - 1, state] = (_NEVER if state else 0) << 3 | state
-    open_score = open_start = 0  # the best unknown word of more than DENSE atoms so far, but for its end
+def _best_path(symbols: U32, table: Array, scores: I32, cuts: U8) -> None:
+    """Viterbi over words of every length. Beyond DENSE atoms they differ only in their start, so one best is kept."""
+    end = len(symbols) - PADDING
+    lengths, opening = np.empty(end, np.int32), np.empty(end, np.int64)
+    # The best score so far; and for each of the last atoms, the best score before it plus its own as a word's first.
+    best = run = 0
+    two = three = four = longer = _NEVER
+    three_next = four_next = four_later = _NEVER
     for at in range(PADDING, end):
         symbol, here = symbols[u64(at)], u64(at)
-        run = (run + 1) * table[symbol, JOINS]
-        entering = _entering(at - 1, classes[here, 0], transitions, room)
-        best[here, 0], came[here, 0] = (entering & ~7) + (tags[here, SINGLE] << 3), entering & 7
-        for state in range(1, DENSE):
-            start, size = max(at - state, PADDING), min(state, 3) - 1
-            entering = _entering(start - 1, classes[here, state], transitions, room)
-            score = tags[u64(start), FIRST] + table[symbols[u64(start)], AS_FIRST + size]
-            score += tags[here, LAST] + table[symbol, AS_LAST + size] + weights[here, state]
-            score = score if run > state else _NEVER
-            best[here, state], came[here, state] = (entering & ~7) + (score << 3) | state, entering & 7
-        start = max(at - DENSE, PADDING)
-        opening = _entering(start - 1, u64(UNKNOWN), transitions, room)
-        opening += tags[u64(start), FIRST] + table[symbols[u64(start)], AS_FIRST + 2] << 3
-        is_better = (run <= _STATES) | (opening > open_score)
-        open_score, open_start = (opening, start) if is_better else (open_score, open_start)
-        entering, start = open_score, open_start
-        if 0 < room.long[here] <= run:
-            known = at + 1 - room.long[here]
-            score = tags[known, FIRST] + table[symbols[known], AS_FIRST + 2] + weights[here, DENSE]
-            score = _entering(known - 1, classes[here, DENSE], transitions, room) + (score << 3)
-            if score > entering or known == start:
-                entering, start = score, known
-            else:
-                classes[here, DENSE] = UNKNOWN
-        score = tags[here, LAST] + table[symbol, AS_LAST + 2] if run > DENSE else _NEVER
-        best[here, DENSE], came[here, DENSE] = (entering & ~7) + (score << 3) | DENSE, entering & 7
-        room.back[here], cuts[here] = start, 0
-    at, state = end - 1, _entering(end - 1, classes[end, 0], transitions, room) & 7
-    cuts[end] = 1
-    while at >= PADDING:
-        start = room.back[u64(at)] if state == DENSE else at - state
-        at, state, cuts[u64(start)] = start - 1, came[u64(at), u64(state)], 1
+        joins = table[symbol, layout.JOINS]
+        run = (run + 1) * joins
+        last = np.int64(scores[here, LAST])
+        ending = last + table[symbol, AS_LAST + 2]
+        chosen = best + scores[here, SINGLE] << _LENGTH_BITS | 1
+        for_two = two + (last + table[symbol, AS_LAST] + scores[here, _WEIGHTS + 2] << _LENGTH_BITS)
+        for_three = three + (last + table[symbol, AS_LAST + 1] + scores[here, _WEIGHTS + 3] << _LENGTH_BITS)
+        for_four = four + (ending + scores[here, _WEIGHTS + 4] << _LENGTH_BITS)
+        for_longer = longer + (ending << _LENGTH_BITS)
+        known = scores[here, _LONG_LENGTH]
+        if 0 < known <= run:
+            for_known = opening[at + 1 - known] + (ending + scores[here, _LONG_WEIGHT] << _LENGTH_BITS) + known
+            for_longer = for_known if longer & 0xFFFF == known else max(for_longer, for_known)
+        joined = max(max(for_two, for_three), max(for_four, for_longer))
+        chosen = max(chosen, joined) if joins else chosen
+        first = best + scores[here, FIRST] << _LENGTH_BITS
+        best, lengths[here] = chosen >> _LENGTH_BITS, chosen & 0xFFFF
+        opening[here] = first + (np.int64(table[symbol, AS_FIRST + 2]) << _LENGTH_BITS)
+        longer, four, four_next, four_later = max(longer, four) + 1, four_next, four_later, opening[here] + 4
+        three, three_next = three_next, first + (np.int64(table[symbol, AS_FIRST + 1]) << _LENGTH_BITS) + 3
+        two = first + (np.int64(table[symbol, AS_FIRST]) << _LENGTH_BITS) + 2
+        if not joins:
+            two = three = four = longer = three_next = four_next = four_later = _NEVER
+    cuts[:end], cuts[end] = 0, 1
+    while end > PADDING:
+        end -= lengths[u64(end - 1)]
+        cuts[u64(end)] = 1
 
 
 @kernel
-def _follow_rules(arcs: I32, rows: Array, room: _Room) -> None:
-    """Join the terms whose ends are cuts, the longest where they overlap. Then divide any rejected word."""
-    cuts, terms, found = room.cuts, room.arcs, 0
-    for arc in range(len(arcs)):
-        start, stop = u64(arcs[arc, START]), u64(arcs[arc, STOP])
-        terms[u64(found), START], terms[u64(found), STOP], terms[u64(found), WORD] = (
-            start,
-            stop,
-            rows[u64(arcs[arc, WORD]), RULE],
-        )
-        found += (terms[u64(found), WORD] == MERGES) & cuts[start] & cuts[stop]
-    _merge(terms[:found], cuts)
+def _follow_rules(arcs: I32, rows: Array, cuts: U8) -> None:
+    """Join the terms whose ends are cuts, the longest first. Then divide any rejected word."""
+    for arc in range(len(arcs) - 1, -1, -1):
+        start, stop = arcs[arc, START], arcs[arc, STOP]
+        if (rows[u64(arcs[arc, WORD]), RULE] == MERGES) & cuts[u64(start)] & cuts[u64(stop)]:
+            for at in range(start + 1, stop):
+                cuts[at] = 0
     # A rejected word's weight keeps it out, unless it is long and was taken as an unknown word.
     while _divide_rejected(arcs, rows, cuts):
         pass
@@ -244,18 +165,3 @@ def _divide_rejected(arcs: I32, rows: Array, cuts: U8) -> bool:
         if is_long_rejected and cuts[start] and cuts[stop] and not cuts[start + 1 : stop].any():
             cuts[(start + stop) // 2], found = 1, True
     return found
-
-
-@kernel
-def _merge(terms: I32, cuts: U8) -> None:
-    """Terms come in order of start, and then of length. One gives way to a longer one that overlaps it."""
-    done = 0
-    for term in range(len(terms)):
-        start, stop, other = terms[term, START], terms[term, STOP], term + 1
-        wins = start >= done
-        while wins and other < len(terms) and terms[other, START] < stop:
-            wins, other = terms[other, STOP] - terms[other, START] <= stop - start, other + 1
-        if wins:
-            for at in range(start + 1, stop):
-                cuts[at] = 0
-            done = stop

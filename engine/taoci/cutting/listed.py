@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.cutting.atoms import BLANK, END, PADDING, Atoms, atoms_of
-from taoci.cutting.model import CLASS, JOINS, NAME_CLASSES, STEPS, UNKNOWN, Model
+from taoci.cutting.model import IS_WORD, JOINS, STEPS, Model
 from taoci.lexicon.lattice import enter_word, value_of
 from taoci.lexicon.lexicon import Lexicon
 from taoci.runtime.arrays import F32, I32, I64, U8, U32, U64, Array, Bools, Strings
@@ -17,9 +17,8 @@ from taoci.text.spelling import code_points
 # The columns of a listed word's row.
 BONUS = 0  # added to its score as one word
 END_BONUS = 1  # added to a cut at each of its ends
-LISTED_CLASS = 2  # for a word that the model does not know
-LISTED_KIND = 3
-RULE = 4
+LISTED_KIND = 2
+RULE = 3
 COMPETES, MERGES, REJECTED = range(3)  # a word that MERGES is also joined wherever both its ends are cuts
 
 SUREST = 2.0  # stands for the score of a word that the user gave
@@ -80,10 +79,9 @@ def weigh_words(words: Vocabulary, model: Model, is_coarse: bool) -> Listed:
     # Two characters meet by chance too often to be joined without asking the model, as 个人 does in 一个人.
     merges = (is_coarse | (is_given & words.whole)) & ((lengths > 2) | (has_sign > 0))
 
-    rows = np.zeros((size + 1, 5), np.int16)
+    rows = np.zeros((size + 1, 4), np.int16)
     rows[1:, BONUS] = np.where(score < 0, np.iinfo(np.int16).min, np.rint(STEPS * bonus) * is_unit)
     rows[1:, END_BONUS] = np.rint(STEPS * _END_BONUS * score) * ((score > 0) & (lengths > 2) & ~is_unit)
-    rows[1:, LISTED_CLASS] = np.array([*NAME_CLASSES, UNKNOWN])[np.minimum(words.kind, len(NAME_CLASSES))]
     rows[1:, LISTED_KIND] = words.kind
     rows[1:, RULE] = np.where(score < 0, REJECTED, np.where(merges, MERGES, COMPETES))
     return Listed(slots, rows, int(lengths.max(initial=1)))
@@ -102,5 +100,5 @@ def _enter(lines: U32, atoms: Atoms, model: Model, slots: U64, lengths: I32, is_
         if not is_parted and at - start <= LONGEST_LISTED:
             enter_word(slots, atoms.keys, start, at, word + 1)
             lengths[word] = at - start
-            is_known[word] = model.patterns[value_of(model.slots, atoms.symbols, start, at), CLASS] != UNKNOWN
+            is_known[word] = model.patterns[value_of(model.slots, atoms.symbols, start, at), IS_WORD]
         start = at = at + 2

@@ -1,12 +1,11 @@
 """The segmenter's model: a semi-Markov CRF, as tables of small integers.
 
-A way to cut a sentence scores the sum, over its words, of four things:
+A way to cut a sentence scores the sum, over its words, of three things:
 
 - the *tag scores* of the word's ends: SINGLE for a word of one atom, or else FIRST and LAST. Each symbol adds to
   the tag scores within two places of it. So does each *pattern*, a known string, at and beside its two ends;
 - the weight of the word, if it is a pattern;
-- what its first and last symbols say of a word of that length;
-- the transition from the *class* of the word before, which is a part of speech or one very common word.
+- what its first and last symbols say of a word of that length.
 """
 
 import os
@@ -28,16 +27,13 @@ SINGLE, FIRST, LAST = range(3)
 TAGS = 3
 DENSE = 4  # words of up to so many atoms are weighed at every place
 LONGEST_PATTERN = 8
-CLASSES = 128
-UNKNOWN = 0  # the class of a word that is in no dictionary
-NAME_CLASSES = (1, 2, 3)  # of a person, a place and an organization
 
-# The columns of a symbol's row: five places of tag scores; as the first and the last of a word of 2, 3, and 4 or more
-# atoms; its class as a word; its kind as one; and whether it may be a part of a longer word.
-AS_FIRST, AS_LAST, SYMBOL_CLASS, SYMBOL_KIND, JOINS, SYMBOL_COLUMNS = 15, 18, 21, 22, 23, 24
-# The columns of a pattern's row: the tag scores before it, of its first, of its last and after it; and as a word, its
-# weight, its class and its kind.
-WEIGHT, CLASS, KIND, PATTERN_COLUMNS = 12, 13, 14, 16
+# The columns of a symbol's row: tag scores for five places; its weights as the first and as the last of a word of 2, 3,
+# and 4 or more atoms; its kind as a word; and whether it may be a part of a longer word.
+AS_FIRST, AS_LAST, SYMBOL_KIND, JOINS, SYMBOL_COLUMNS = 15, 18, 21, 22, 32
+# The columns of a pattern's row: tag scores for the atom before it, its first, its last and the atom after it; its
+# weight as a word; whether it is a word of the dictionary or of the training text; and if so its kind.
+WEIGHT, IS_WORD, KIND, PATTERN_COLUMNS = 12, 13, 14, 16
 # Row 0 is empty. The next two are for a Han character that comes again at once (看看) or after one other (看一看).
 DOUBLED, ECHOED, FIRST_PATTERN = 1, 2, 3
 
@@ -47,7 +43,6 @@ class Model(NamedTuple):
     symbols: Array  # int8 [65536, SYMBOL_COLUMNS]
     slots: U64  # a Lexicon of the patterns, whose values are their rows
     patterns: Array  # int8 [patterns, PATTERN_COLUMNS]
-    transitions: Array  # int8 [CLASSES, CLASSES], by the later word and then the earlier
     kind_scores: Array  # int8 [3, 65536, kinds]: of an unknown word, by its first symbol, its last, and its length
 
 
@@ -57,7 +52,7 @@ def load_model(path: Path) -> Model:
         slots = Lexicon.of(spellings, FIRST_PATTERN + np.arange(len(spellings))).slots
         characters = file["characters"] ^ np.arange(len(file["characters"]), dtype=np.uint32)
         patterns = np.ascontiguousarray(file["patterns"].T)
-        return Model(characters, file["symbols"], slots, patterns, file["transitions"], file["kind_scores"])
+        return Model(characters, file["symbols"], slots, patterns, file["kind_scores"])
 
 
 def save_model(path: Path, model: Model, spellings: Array) -> None:
@@ -68,7 +63,6 @@ def save_model(path: Path, model: Model, spellings: Array) -> None:
         spellings=np.ascontiguousarray(spellings.T, np.uint16),
         patterns=np.ascontiguousarray(model.patterns.T),
         symbols=model.symbols,
-        transitions=model.transitions,
         kind_scores=model.kind_scores,
     )
 

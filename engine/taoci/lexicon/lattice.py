@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from taoci.lexicon.lexicon import CONTINUES, PAYLOAD_BITS, VALUE
+from taoci.lexicon.slot_layout import CONTINUES, HOME_SHIFT, PAYLOAD_BITS, VALUE
 from taoci.runtime.arrays import F64, I32, U32, U64, Array
 from taoci.runtime.hashing import EMPTY_STRING
-from taoci.runtime.kernels import extend_hash, inlined, kernel
+from taoci.runtime.kernels import extend_hash, inlined, kernel, prefetch
 
 START, STOP, WORD = range(3)  # the columns of an arc
 u64 = np.uint64
@@ -19,7 +19,7 @@ u64 = np.uint64
 
 @inlined
 def home_slot(slots: U64, key: Any) -> Any:
-    return key >> u64(36) & u64(len(slots) - 1)
+    return key >> u64(HOME_SHIFT) & u64(len(slots) - 1)
 
 
 @inlined
@@ -82,6 +82,37 @@ def find_arcs(slots: U64, text: Array, base: int, size: int, longest: int, arcs:
             found += int((stop == start + 1) | ((held & VALUE > 0) & (found + size - start < len(arcs))))
             if not held & CONTINUES:
                 break
+    return found
+
+
+@kernel
+def find_words(slots: U64, text: U32, longest: int, arcs: I32) -> int:
+    """The arcs of the words of 2 to `longest` characters, by length and then by start. Returns their number.
+
+    This is `find_arcs` for a long text, and twice as quick: each round lengthens all the matches by a character,
+    which lets the processor wait for many slots at once and needs few branches.
+    """
+    alive, found = len(text) - 1, 0
+    starts, keys = np.arange(len(text), dtype=np.int32), np.empty(len(text), np.uint64)
+    for at in range(len(text)):
+        keys[at] = extend_hash(EMPTY_STRING, text[at])
+    for length in range(2, longest + 1):
+        alive -= alive > 0 and starts[alive - 1] + length > len(text)
+        for match in range(alive):
+            keys[match] = extend_hash(keys[match], text[u64(starts[match] + length - 1)])
+            prefetch(slots, np.int64(home_slot(slots, keys[match])))
+        going_on = 0
+        for match in range(alive):
+            start, key = starts[match], keys[match]
+            held = look_up(slots, key)
+            arcs[u64(found), START], arcs[u64(found), STOP], arcs[u64(found), WORD] = (
+                start,
+                start + length,
+                held & VALUE,
+            )
+            starts[u64(going_on)], keys[u64(going_on)] = start, key
+            found, going_on = found + (held & VALUE > 0), going_on + (held & CONTINUES > 0)
+        alive = going_on
     return found
 
 

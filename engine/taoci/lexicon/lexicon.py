@@ -8,13 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from taoci.lexicon.slot_layout import HOME_SHIFT, PAYLOAD_BITS, VALUE
 from taoci.runtime.arrays import I64, U32, U64, Array
 from taoci.runtime.hashing import hashes
-
-# The top bits of a string's hash choose its slot, and the low 40 bits are stored there, above these 24:
-PAYLOAD_BITS = 24
-CONTINUES = 1 << 23  # a longer word starts with this string
-VALUE = CONTINUES - 1  # the word's number, or 0 if the string only starts words
 
 
 class Lexicon(NamedTuple):
@@ -42,7 +38,7 @@ class Lexicon(NamedTuple):
         """The value of each row of code points, or 0 if it is no word."""
         keys, mask = hashes(chars), len(self.slots) - 1
         found, asking = np.zeros(len(keys), np.int64), np.arange(len(keys))
-        slot = (keys >> 36).astype(np.int64) & mask
+        slot = (keys >> HOME_SHIFT).astype(np.int64) & mask
         while len(asking):
             held = self.slots[slot]
             hit = (held ^ keys[asking] << PAYLOAD_BITS) >> PAYLOAD_BITS == 0

@@ -7,7 +7,7 @@ import numpy as np
 
 from taoci.lexicon.dictionary import LEVEL_BITS, TAGS, Dictionary, probabilities
 from taoci.lexicon.lattice import START, STOP, WORD, best_before, find_arcs, home_slot, look_up, sum_after, sum_before
-from taoci.lexicon.lexicon import CONTINUES, VALUE
+from taoci.lexicon.slot_layout import CONTINUES, VALUE
 from taoci.measuring.grams import Grams
 from taoci.runtime.arrays import F32, F64, I32, U8, U16, U32, U64, Array
 from taoci.runtime.hashing import EMPTY_STRING, MULTIPLIER
