@@ -8,6 +8,7 @@ import click
 
 import taoci
 from taoci_cli.shell import expand_wildcards
+from taoci_cli.terminal import say
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -134,6 +135,16 @@ reading_options = _group(
 )
 
 
+def _words_in(_context: click.Context, _option: click.Parameter, path: str | None) -> set[str] | None:
+    if path is None:
+        return None
+    notices: list[str] = []
+    words = taoci.read_words(path, notices)
+    for notice in notices:
+        say(notice)
+    return words
+
+
 def filter_options(sorts: Callable[[], Iterable[str]], default_sort: str) -> Decorator:
     return _group(
         "filters",
@@ -173,8 +184,15 @@ def filter_options(sorts: Callable[[], Iterable[str]], default_sort: str) -> Dec
         ),
         edges=edges_option,
         accepted=click.option("--accepted", is_flag=True, help="Only the words accepted in review."),
-        sort=click.option(
-            "--sort", type=LazyChoice(sorts), help=f"The order, highest first.  [default: {default_sort}]"
+        sort=click.option("--sort", type=LazyChoice(sorts), help=f"The order of the words.  [default: {default_sort}]"),
+        like=click.option(
+            "--like", metavar="FILE", callback=_words_in, help="Put first the words that are like this file's."
+        ),
+        unlike=click.option("--unlike", metavar="FILE", callback=_words_in, help="Examples that you do not want."),
+        columns=click.option(
+            "--columns",
+            metavar="A,B,C",
+            help="The columns of a table: any usual ones, and uses, key, likeness, documents, first, example, forms.",
         ),
     )
 

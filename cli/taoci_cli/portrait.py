@@ -34,6 +34,7 @@ def portrait(result: taoci.QueryResult) -> list[str]:
     split = f"  weakest at {' | '.join(result.split)}" if result.split else ""
     rows = [
         ("count", figure(result.count)),
+        *([] if result.uses is None else [("uses", figure(result.uses))]),
         ("pmi", figure(result.pmi, 3) + split),
         ("score", figure(result.score, 4)),
         *([("kind", result.kind)] if result.kind and result.explanation and result.explanation.listed else []),

@@ -1,6 +1,7 @@
 """Columns that line up on a terminal, where a Han character is two cells wide."""
 
 import math
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -9,7 +10,8 @@ from rich.cells import cell_len
 from taoci_cli.terminal import plain, styled
 
 _HEADINGS = {"left_entropy": "left ent.", "right_entropy": "right ent.", "rest_count": "elsewhere"}
-_DECIMALS = {"score": 3}
+_DECIMALS = {"score": 3, "likeness": 3}
+_TEXT_COLUMNS = ("word", "kind", "batch", "first", "example", "forms")
 
 
 def pad(text: str, width: int) -> str:
@@ -44,28 +46,30 @@ def facts(rows: Iterable[tuple[str, str]], indent: str = "") -> list[str]:
 
 
 def word_table(pages: Iterable[Mapping[str, Any]]) -> Iterator[list[str]]:
-    """The lines of each page, ranked, the first under a heading. A column only ever widens."""
+    """The numbered lines of each page, the first under a heading. A column only ever widens."""
     widths: dict[str, int] = {}
     rank = 0
     for page in pages:
-        words = page["word"].tolist()
-        if not words:
+        if not (size := len(page["word"])):
             continue
-        cells = {"#": [str(rank + row + 1) for row in range(len(words))], "word": list(map(plain, words))}
-        for name, column in page.items():
-            if name == "kind":
-                cells[name] = column.tolist()
-            elif name != "word":
-                cells[_HEADINGS.get(name, name)] = [figure(value, _DECIMALS.get(name, 2)) for value in column.tolist()]
+        cells = {"#": [str(rank + row + 1) for row in range(size)]}
+        cells |= {_HEADINGS.get(name, name): _cells(name, column.tolist()) for name, column in page.items()}
         widths = {name: max(widths.get(name, len(name)), *map(cell_len, column)) for name, column in cells.items()}
         lines = [] if rank else [styled(_line(widths, widths), bold=True)]
         yield lines + [_line(row, widths, dim_rank=True) for row in zip(*cells.values(), strict=True)]
-        rank += len(words)
+        rank += size
+
+
+def _cells(name: str, values: list[Any]) -> list[str]:
+    if name not in _TEXT_COLUMNS:
+        return [figure(value, _DECIMALS.get(name, 2)) for value in values]
+    shown = "; ".join if name == "forms" else os.path.basename if name == "first" else str
+    return [plain(shown(value)) for value in values]
 
 
 def _line(cells: Iterable[str], widths: dict[str, int], dim_rank: bool = False) -> str:
     rank, *rest = (
-        pad(cell, width) if name in ("word", "kind") else cell.rjust(width)
+        pad(cell, width) if name in _TEXT_COLUMNS else cell.rjust(width)
         for cell, (name, width) in zip(cells, widths.items(), strict=True)
     )
     return "  ".join([styled(rank, dim=True) if dim_rank else rank, *rest]).rstrip()

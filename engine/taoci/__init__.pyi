@@ -1,7 +1,9 @@
+from taoci.api.concordance import Collocate as Collocate
 from taoci.api.concordance import Rows as Rows
 from taoci.api.cut import cut_files as cut_files
 from taoci.api.discover import check_discovery as check_discovery
 from taoci.api.discover import discover as discover
+from taoci.api.glossary import Glossary as Glossary
 from taoci.api.index import Index as Index
 from taoci.api.info import Batch as Batch
 from taoci.api.info import Info as Info
@@ -40,9 +42,11 @@ from taoci.export.known import read_words as read_words
 from taoci.glossary.concordance import Occurrence as Occurrence
 from taoci.glossary.examples import Example as Example
 from taoci.glossary.examples import Examples as Examples
+from taoci.glossary.likeness import Likeness as Likeness
 from taoci.listing.columns import Columns as Columns
 from taoci.listing.explain import Explanation as Explanation
 from taoci.listing.explain import Reason as Reason
+from taoci.listing.filters import LIKENESS_MIN_SCORE as LIKENESS_MIN_SCORE
 from taoci.listing.filters import PRESETS as PRESETS
 from taoci.listing.filters import SORTS as SORTS
 from taoci.listing.filters import TREND_SORTS as TREND_SORTS

@@ -11,9 +11,8 @@ from taoci import UsageError
 from taoci.curation.tune import Thresholds
 from taoci.listing import order
 from taoci.listing.account import Account
-from taoci.listing.columns import NAMES
 from taoci.listing.contrast import Contrast
-from taoci.listing.filters import make_filters
+from taoci.listing.filters import USUAL_COLUMNS, make_filters
 from taoci.listing.scan import page_of, scan
 from taoci.listing.selection import Selection
 from taoci.ranking.settings import DEFAULT_MIN_SCORE
@@ -69,7 +68,7 @@ def listed(tmp_path):
 
 def by(sort):
     def key(row):
-        value = min(row[3:5]) if sort == "entropy" else row[NAMES.index(sort)]
+        value = min(row[3:5]) if sort == "entropy" else row[USUAL_COLUMNS.index(sort)]
         return (math.inf if value is None else -value), row[0]
 
     return key

@@ -83,7 +83,7 @@ def test_any_list_is_what_its_command_prints(connect, store, index, tmp_path):
         "kind": st.sampled_from([[], [], ["noun"], ["person", "verb"]]),
         "new": st.booleans(),
         "known": st.sampled_from([[], [str(known)]]),
-        "sort": st.sampled_from(taoci.SORTS),
+        "sort": st.sampled_from(taoci.SORTS[:4]),
         "show": st.sampled_from(["listed", "listed", "accepted"]),
     }
 

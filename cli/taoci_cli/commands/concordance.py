@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import click
@@ -14,7 +14,7 @@ import taoci
 from taoci_cli.options import LazyChoice, Options, batch_option, example, resource_options, store_argument
 from taoci_cli.output import Output
 from taoci_cli.session import open_index
-from taoci_cli.tables import end_of, pad, start_of
+from taoci_cli.tables import end_of, pad, start_of, word_table
 from taoci_cli.terminal import counted, from_argument, plain, say, styled, write, write_lines
 
 _LEAST_WIDTH = 60
@@ -24,6 +24,7 @@ _LEAST_WIDTH = 60
     epilog=example(
         "taoci concordance novel.idx 苔灯",
         "taoci concordance news.idx 低空经济 --batch 2024-03 --sort right -o uses.csv",
+        "taoci concordance news.idx 低空经济 --collocates --top 20",
     )
 )
 @store_argument
@@ -35,6 +36,9 @@ _LEAST_WIDTH = 60
     type=click.Choice(["left", "right"]),
     help="Sort by the text on this side of the string.  [default: the order of the text]",
 )
+@click.option("--word", is_flag=True, help="Only where it is cut as a word, and is not part of another.")
+@click.option("--collocates", is_flag=True, help="Show the words that often come near it, and not the places.")
+@click.option("--window", type=int, metavar="N", help="For --collocates: the words on each side.  [default: 5]")
 @click.option(
     "--format",
     type=LazyChoice(lambda: ("table", *(name for name, its in taoci.FORMATS.items() if its.columns is None))),
@@ -43,21 +47,24 @@ _LEAST_WIDTH = 60
 @click.option("-o", "--output", "path", metavar="FILE", help="Write to this file. Its suffix chooses the format.")
 @resource_options
 def concordance(
-    store: str, string: str, format: str | None, path: str | None, resources: Options, **options: Any
+    store: str, string: str, collocates: bool, format: str | None, path: str | None, resources: Options, **options: Any
 ) -> None:
     """Show every place where a string occurs, with the text around it."""
-    output = Output(path, format)
+    output, given = Output(path, format), {name: value for name, value in options.items() if value is not None}
+    if ("sort" if collocates else "window") in given:
+        raise click.UsageError("--window is only for --collocates, and --sort is not for --collocates.")
     with open_index(store, resources) as index:
-        rows = index.concordance(from_argument(string), **options)
+        find: Callable[..., taoci.Rows[Any]] = index.collocates if collocates else index.concordance
+        rows = find(from_argument(string), **given)
         if output.path is not None:
             say(f"Wrote {counted(rows.export(output.path, format), 'row')} to {path}.")
         elif output.format == "table":
             shown = 0
-            for lines in map(list, map(_aligned, rows.pages())):
+            for lines in word_table(rows.pages()) if collocates else map(list, map(_aligned, rows.pages())):
                 write_lines(lines)
                 shown += len(lines)
             if not shown:
-                say(f"Found no {from_argument(string)} in this text.")
+                say(f"Found nothing for {from_argument(string)} in this text.")
         else:
             for chunk in rows.render(format or "tsv"):
                 write(chunk)

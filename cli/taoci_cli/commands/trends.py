@@ -20,6 +20,7 @@ from taoci_cli.session import open_index
     epilog=example(
         "taoci trends news.idx --new --top 30",
         "taoci trends news.idx --batch 2024-01..2024-12",
+        "taoci trends news.idx --each --new --top 5",
         "taoci trends medicine.idx --against wikipedia.idx",
     )
 )
@@ -27,6 +28,7 @@ from taoci_cli.session import open_index
 @batch_option("The batch to set apart, if not the latest.")
 @batch_option("Set it against this batch, and not its past or the rest.", "--against-batch")
 @click.option("--against", metavar="OTHER_STORE", help="Set the whole index, or --batch, against this one.")
+@click.option("--each", is_flag=True, help="The top words of every batch, in one table.  [default --top: 10]")
 @filter_options(lambda: taoci.TREND_SORTS, "trend")
 @output_options
 @resource_options
@@ -35,6 +37,7 @@ def trends(
     batch: tuple[str, ...],
     against_batch: tuple[str, ...],
     against: str | None,
+    each: bool,
     filters: Options,
     output: Options,
     resources: Options,
@@ -46,7 +49,8 @@ def trends(
     A batch with a date for its name is set against its past, and any other against the rest of the index.
     """
     destination = Output(**output)
+    texts: Options = {"batch": batch, "against": against, "against_batch": against_batch}
+    if each:  # With a `top` given, the table is not cut to one screenful.
+        texts |= {"each": True, "top": filters.get("top")}
     with open_index(store, resources) as index:
-        destination.send(
-            index, index.trends, filters | {"batch": batch, "against": against, "against_batch": against_batch}
-        )
+        destination.send(index, index.trends, filters | texts)

@@ -20,6 +20,8 @@ from taoci_cli.session import open_index
     epilog=example(
         "taoci words news.idx --new --top 100",
         "taoci words news.idx --new --format jieba -o userdict.txt",
+        "taoci words notes.idx --like drugs.txt --top 200",
+        "taoci words novel.idx --sort key --columns word,uses,forms,example -o glossary.xlsx",
         "taoci words news.idx --min-pmi 4,7,10 --min-entropy 1.5 --sort count",
     )
 )

@@ -74,7 +74,7 @@ class Candidates:
         self._extra_rows = np.zeros(0, np.int32)  # For each extra in order of arrival, its row in `_extras`.
         self._extra_decisions: dict[str, taoci.Decision | None] = {}
         self._known: frozenset[str] = frozenset()
-        sorts = taoci.TREND_SORTS if "trend" in page else taoci.SORTS
+        sorts = ("trend",) * ("trend" in page) + ("score", "count", "pmi", "entropy")
         self._table_orders = {sort: _order(self._table.columns, sort) for sort in sorts}
         self._orders = dict(self._table_orders)
         self._shuffled = np.random.default_rng(0).permutation(self.size).astype(np.int32)

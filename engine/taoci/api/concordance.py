@@ -1,10 +1,13 @@
 """Concordances and collocates, as rows that can be iterated over or written as a table."""
 
 import heapq
+import math
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import chain, islice
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,16 +16,27 @@ from taoci.api import query
 from taoci.errors import UsageError
 from taoci.export import FORMATS, Corpus
 from taoci.export.formats import format_for
-from taoci.glossary.concordance import Occurrence, occurrences
-from taoci.glossary.excerpts import Chosen
+from taoci.glossary.concordance import Find, Occurrence, find_string, occurrences
+from taoci.glossary.excerpts import Chosen, Excerpt, search_in_order
 from taoci.listing.columns import Page
 from taoci.listing.filters import StrPath, check_choice, whole_number
 from taoci.runtime.work import Work
 from taoci.store.snapshot import Snapshot
 
+if TYPE_CHECKING:
+    from taoci.api.glossary import Glossary
+
 Row = TypeVar("Row", bound=NamedTuple)
 
 _MOST_SORTED = 1_000_000  # occurrences, at about 600 bytes each
+_WIDEST_WINDOW = 50
+
+
+class Collocate(NamedTuple):
+    word: str
+    together: int  # times that it is within the window
+    uses: int  # in all the chosen text
+    log_dice: float
 
 
 class Rows(Generic[Row]):
@@ -67,8 +81,23 @@ def _table_format(format: str) -> str:
     return format
 
 
+def _finder(glossary: "Glossary | None") -> Find:
+    """With a glossary, it finds a string only where the glossary's segmenter cuts it as a word."""
+    if glossary is None:
+        return find_string
+    from taoci.glossary.cuts import find_word
+
+    return partial(find_word, segmenter=glossary.segmenter)
+
+
 def concordance(
-    snapshot: Snapshot, string: str, batches: Chosen, top: int | None, sort: str | None, new_work: Callable[[], Work]
+    snapshot: Snapshot,
+    string: str,
+    batches: Chosen,
+    top: int | None,
+    sort: str | None,
+    as_word: "Glossary | None",
+    new_work: Callable[[], Work],
 ) -> Callable[[], Generator[list[Occurrence], None, None]]:
     """Checks the arguments now. The result starts a search each time that it is called."""
     literal, top = query.one_line(string), whole_number("`top`", top)
@@ -78,7 +107,7 @@ def concordance(
         # The stored counts often say when the last occurrence has been found, so the rest need not be read.
         left = min(query.known_count(snapshot, literal), top if top and not sort else np.inf)
         with new_work() as work:
-            for found in occurrences(snapshot, literal, batches, work) if left else ():
+            for found in occurrences(snapshot, literal, batches, _finder(as_word), work) if left else ():
                 yield found[: int(min(left, len(found)))]
                 if (left := left - len(found)) <= 0:
                     return
@@ -100,3 +129,43 @@ def _sorted(found: Iterator[Occurrence], by_left: bool, top: int | None) -> list
     if len(held) > _MOST_SORTED:
         raise UsageError(f"There are over {_MOST_SORTED:,} occurrences: too many to sort. Give `top` or `batch`.")
     return sorted(held, key=key)
+
+
+def collocates(
+    snapshot: Snapshot,
+    string: str,
+    batches: Chosen,
+    top: int | None,
+    window: int,
+    word: bool,
+    glossary: "Glossary",
+    new_work: Callable[[], Work],
+) -> Callable[[], Generator[list[Collocate], None, None]]:
+    """As `concordance`, for the words that come near the string at least twice, by logDice."""
+    literal, top = query.one_line(string), whole_number("`top`", top)
+    if (whole_number("`window`", window) or 0) not in range(1, _WIDEST_WINDOW + 1):
+        raise UsageError(f"`window` is from 1 to {_WIDEST_WINDOW} words, not {window!r}.")
+
+    def produce() -> Generator[list[Collocate], None, None]:
+        from taoci.glossary.cuts import words_near
+
+        find, segmenter = _finder(glossary if word else None), glossary.segmenter
+
+        def search(excerpt: Excerpt) -> tuple[int, Counter[str]]:
+            starts, stops = find(excerpt, literal)
+            return len(starts), words_near(excerpt, starts, stops, segmenter, window) if len(starts) else Counter()
+
+        count, near = 0, Counter[str]()
+        with new_work() as work:
+            for _, _, (found, words) in search_in_order(snapshot, batches, search, work, "searching"):
+                count += found
+                near.update(words)
+        others = sorted(other for other, together in near.items() if together > 1 and other != literal)
+        uses = glossary.column("uses", np.array(others, np.str_)).tolist() if others else []
+        rows = (
+            Collocate(other, near[other], own, 14 + math.log2(2 * near[other] / (count + own)))
+            for other, own in zip(others, uses, strict=True)
+        )
+        yield sorted(rows, key=lambda row: -row.log_dice)[:top]
+
+    return produce

@@ -6,8 +6,8 @@ Most imports wait until a method needs them, since `taoci query` must start quic
 from __future__ import annotations
 
 import os
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
@@ -29,7 +29,8 @@ from taoci.store.writer import create_index, delete_empty_index
 from taoci.text.choices import MAX_LENS
 
 if TYPE_CHECKING:
-    from taoci.api.concordance import Rows
+    from taoci.api.concordance import Collocate, Rows
+    from taoci.api.glossary import Glossary
     from taoci.api.timeline import Timeline
     from taoci.api.trends import Side
     from taoci.api.wordlist import TrendingWord, Word, WordList
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from taoci.updating.update import Update
 
 _USUAL_EXAMPLES = 5
+_TOP_OF_EACH = 10
 
 
 def _check_max_len(max_len: int | None) -> None:
@@ -365,15 +367,41 @@ class Index:
         )
 
     def concordance(
-        self, string: str, *, batch: BatchChoice | None = None, top: int | None = None, sort: str | None = None
+        self,
+        string: str,
+        *,
+        batch: BatchChoice | None = None,
+        top: int | None = None,
+        sort: str | None = None,
+        word: bool = False,
     ) -> Rows[Occurrence]:
-        """Every occurrence, in the order of the text, or sorted by what stands to its "left" or "right"."""
+        """Every occurrence, in the order of the text, or sorted by what stands to its "left" or "right".
+
+        With `word`, only those that the index's segmenter cuts as this word.
+        """
         from taoci.api.concordance import Rows, concordance
         from taoci.glossary.concordance import Occurrence
 
         snapshot = self._published.pinned()
-        produce = concordance(snapshot, string, _chosen(snapshot, batch), top, sort, self.work)
+        as_word = self.glossary() if word else None
+        produce = concordance(snapshot, string, _chosen(snapshot, batch), top, sort, as_word, self.work)
         return Rows(Occurrence, produce, partial(self._protected, Filters()), self._notify)
+
+    def collocates(
+        self,
+        string: str,
+        *,
+        batch: BatchChoice | None = None,
+        top: int | None = None,
+        window: int = 5,
+        word: bool = False,
+    ) -> Rows[Collocate]:
+        """The words that keep the string company, within `window` words in a sentence, by logDice."""
+        from taoci.api.concordance import Collocate, Rows, collocates
+
+        snapshot, glossary = self._published.pinned(), self.glossary(batch=batch)
+        produce = collocates(snapshot, string, _chosen(snapshot, batch), top, window, word, glossary, self.work)
+        return Rows(Collocate, produce, partial(self._protected, Filters()), self._notify)
 
     def query(
         self, string: str, *, edges: str = "distinct", examples: int | bool = 0, explain: bool = False
@@ -383,7 +411,7 @@ class Index:
         `examples` asks for that many sentences, and `explain` for why the string is listed or not.
         """
         figures = self.figures(string, edges=edges)
-        result = QueryResult(**vars(figures))
+        result = QueryResult(**vars(figures), uses=query.uses_at_hand(self._published.snapshot(), figures.string))
         if examples:
             limit = _USUAL_EXAMPLES if examples is True else examples
             result.examples, result.examples_complete = self.examples(string, limit=limit)
@@ -411,7 +439,8 @@ class Index:
         Reading the list scores the index first if need be, unless `allow_stale` lets the last scores do.
         With `batch`, those batches are counted and scored alone, in scratch space.
         """
-        from taoci.api.lists import chooser, sorted_pages
+        from taoci.api.glossary import with_columns
+        from taoci.api.lists import Refine, chooser, sorted_pages
         from taoci.api.trends import side_of
         from taoci.api.wordlist import Word, WordList
 
@@ -420,11 +449,16 @@ class Index:
         side = side_of(self._published.pinned(), choices) if (choices := batch_choices(batch)) else None
 
         def produce(account: Account) -> Generator[Page, None, None]:
-            with self._alone(side) as index:
-                yield from sorted_pages(index._published, index.work, choose, account, allow_stale=allow_stale)
+            with self._alone(side) as alone:
+
+                def list_pages(refine: Refine) -> Generator[Page, None, None]:
+                    return sorted_pages(alone, self.work, choose, account, allow_stale=allow_stale, refine=refine)
+
+                glossary = partial(self._glossary, side, checked.grain, partial(nullcontext, alone))
+                yield from with_columns(glossary, checked, account, list_pages)
 
         return WordList(
-            Word,
+            checked.shown(Word._fields),
             produce,
             characters=side.characters if side else self.characters,
             hides=choose(self.characters).hides,
@@ -446,53 +480,72 @@ class Index:
         batch: BatchChoice | None = None,
         against: Index | StrPath | None = None,
         against_batch: BatchChoice | None = None,
+        each: bool = False,
         **filters: Unpack[FilterOptions],
     ) -> WordList[TrendingWord]:
         """The words that set the latest batch, or `batch`, apart: from its past if it is dated, or else from the rest.
 
         `against_batch` names other batches to set it against. With `against`, the whole index, or `batch`, is set
         against that other index. Reading the list costs what `discover` on the batch's text would.
+        With `each`, every batch, or each of `batch`, gives its own `top` words in turn, under a column `batch`.
         """
         from taoci.api.lists import chooser
-        from taoci.api.trends import sides, trending_pages
+        from taoci.api.trends import Trends, comparisons
         from taoci.api.wordlist import TrendingWord, WordList
 
         checked = make_filters(filters, self._settings["progress"], sorts=TREND_SORTS)
-        choose = chooser(checked._replace(sort=checked.sort or "trend"), self._published)
+        checked = checked._replace(sort=checked.sort or "trend", top=checked.top or (_TOP_OF_EACH if each else None))
         other = against if against is None or isinstance(against, Index) else Index(against)
-        focus, rest = sides(
+        pairs = comparisons(
             self._published.pinned(),
             batch_choices(batch),
             other._published.pinned() if other else None,
             batch_choices(against_batch),
+            each,
         )
-        if not (other or batch_choices(batch)):
-            self._notify(f"These words set the latest batch, {focus.batches[0]}, apart. `batch` chooses another.")
+        if not (other or batch_choices(batch) or each):
+            latest = pairs[0][0].batches[0]
+            self._notify(f"These words set the latest batch, {latest}, apart. `batch` chooses another.")
+        choose = chooser(checked._replace(sort="count", top=None), self._published)
 
-        def produce(account: Account) -> Generator[Page, None, None]:
-            with self._alone(focus) as index:
-                yield from trending_pages(index._published, index.work, choose, focus, rest, account)
+        def glossary(side: Side) -> Glossary:
+            return self._glossary(side, checked.grain, partial(self._alone, side))
 
         return WordList(
-            TrendingWord,
-            produce,
-            characters=focus.characters,
+            checked.shown(("batch",) * each + TrendingWord._fields),
+            partial(Trends(checked, choose, self._alone, glossary, self.work).pages, pairs),
+            characters=sum(focus.characters for focus, _ in pairs),
             hides=choose(self.characters).hides,
             protected=lambda: [*self._protected(checked), (other or self).path],
             index=self._published,
             notice=self._notify,
         )
 
+    def glossary(self, *, batch: BatchChoice | None = None, grain: str | None = None) -> Glossary:
+        """The columns that a list has only on request, for any words. Make a new one when the index has changed."""
+        from taoci.api.trends import side_of
+
+        side = side_of(self._published.pinned(), choices) if (choices := batch_choices(batch)) else None
+        return self._glossary(side, make_filters({"grain": grain}).grain, partial(self._alone, side))
+
+    def _glossary(
+        self, side: Side | None, grain: str | None, alone: Callable[[], AbstractContextManager[Published]]
+    ) -> Glossary:
+        from taoci.api.glossary import Glossary
+
+        batches = None if side is None or side.is_whole else frozenset(side.batches)
+        return Glossary(self._published, batches, grain, self.work, alone)
+
     @contextmanager
-    def _alone(self, side: Side | None) -> Iterator[Index]:
+    def _alone(self, side: Side | None) -> Iterator[Published]:
         """An index of these batches and no others."""
         if side is None or side.is_whole:
-            yield self
+            yield self._published
             return
         with self.temporary(max_len=self.chosen_max_len, **self._settings) as index:
             snapshot = side.snapshot
             index.add_texts(batch_text(snapshot.catalog.texts.values(), set(side.batches), snapshot.packs))
-            yield index
+            yield index._published
 
     @property
     def decisions(self) -> Decisions:

@@ -22,6 +22,7 @@ from taoci.store.published import Published
 from taoci.store.snapshot import Snapshot
 
 Chooser = Callable[[int], Selection]
+Refine = Callable[[Iterable[Page], Work], Iterator[Page]]
 
 _LOOKED_UP = 300  # up to this many rows are measured one by one, which is quicker than walking the index
 _FIGURES = ("count", "pmi", "left_entropy", "right_entropy")
@@ -53,7 +54,7 @@ def sorted_pages(
     account: Account,
     *,
     allow_stale: bool = False,
-    refine: Callable[[Iterable[Page], Work], Iterator[Page]] = lambda pages, _: iter(pages),
+    refine: Refine = lambda pages, _: iter(pages),
 ) -> Generator[Page, None, None]:
     """The listed rows in order. It scores first if need be. `refine` may drop rows and add columns before the sort."""
     selection = choose(characters := index.snapshot().characters)
@@ -71,7 +72,7 @@ def sorted_pages(
         for page in in_order(refine(pages, work), sort, filters.top, work):
             if account.figures and table is not None and not table.measured:
                 page |= {name: column for name, column in look_up_now(page["word"]).items() if name in _FIGURES}
-            yield {name: page[name] for name in sorted(page, key="kind".__eq__)}  # `kind` is the last column
+            yield page
 
 
 def look_up(snapshot: Snapshot, words: Sequence[str], edges: str, new_work: Callable[[], Work]) -> Page:

@@ -1,6 +1,7 @@
 """`query`: the count, figures, examples and explanation of any string, each from one snapshot of the index."""
 
 import math
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
@@ -13,15 +14,16 @@ from taoci.counting.measures import SCALE, check_edges
 from taoci.counting.rows import Histogram
 from taoci.curation.decisions import Decisions
 from taoci.errors import UsageError
-from taoci.glossary.examples import Example, Examples, find_examples
-from taoci.glossary.excerpts import Chosen
 from taoci.measuring.figures import Figures, Side, figures_from, figures_of
 from taoci.scoring.stored import judged_row, measured_row, tables
 from taoci.store.snapshot import Snapshot
+from taoci.store.writer import DERIVED
 from taoci.text.characters import fold, is_word
 from taoci.text.choices import LONGEST_LITERAL
 
 if TYPE_CHECKING:
+    from taoci.glossary.examples import Example, Examples
+    from taoci.glossary.excerpts import Chosen
     from taoci.listing.explain import Explanation
     from taoci.runtime.work import Work
 
@@ -32,13 +34,16 @@ _NEVER_WITHIN = re.compile("[\0\n\r\ud800-\udfff]")
 class QueryResult(Figures):
     """A string's figures. `examples` and `explanation` are None unless they were asked for."""
 
-    examples: list[Example] | None = None
+    uses: int | None = None  # None unless a list has had them counted since the index last changed
+    examples: "list[Example] | None" = None
     examples_complete: bool = True  # False if the search for them stopped at its time limit
     explanation: "Explanation | None" = None
 
     def as_dict(self) -> dict[str, Any]:
         """The object of `taoci query --format jsonl`."""
         record = {field.name: getattr(self, field.name) for field in fields(Figures)}
+        if self.uses is not None:
+            record["uses"] = self.uses
         if self.examples is not None:
             record["examples"] = [example._asdict() for example in self.examples]
             record["examples_complete"] = self.examples_complete
@@ -142,6 +147,15 @@ def figures(
     return [found[word] for word in words]
 
 
+def uses_at_hand(snapshot: Snapshot, word: str) -> int | None:
+    """The uses in the whole index at the coarse grain, if they are stored. It never cuts any text."""
+    if not os.access(f"{snapshot.data.parent}/{DERIVED}", os.F_OK) or not tables(snapshot):
+        return None
+    from taoci.glossary.uses import stored_uses
+
+    return stored_uses(snapshot, tables(snapshot)[0].version, word)
+
+
 def known_count(snapshot: Snapshot, word: str) -> float:
     """The count, or infinity if only a scan of the text can tell."""
     if _is_counted(snapshot, word):
@@ -151,7 +165,9 @@ def known_count(snapshot: Snapshot, word: str) -> float:
     return math.inf if _can_occur(word) and not _is_absent(snapshot, word) else 0
 
 
-def examples(snapshot: Snapshot, string: str, limit: int, seconds: float, batches: Chosen) -> Examples:
+def examples(snapshot: Snapshot, string: str, limit: int, seconds: float, batches: "Chosen") -> "Examples":
+    from taoci.glossary.examples import find_examples
+
     word = _literal(string)
     likely = next(filter(None, (table.example_block(word) for table in tables(snapshot, allow_stale=True))), None)
     return find_examples(snapshot, word, known_count(snapshot, word), likely, limit, seconds, batches)

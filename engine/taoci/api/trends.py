@@ -5,20 +5,24 @@ their own size, only what is a word in them can trend, and nothing depends on ho
 """
 
 import math
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from itertools import compress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from taoci.api import query
-from taoci.api.lists import Chooser, chooser, sorted_pages
+from taoci.api.glossary import Glossary, with_columns
+from taoci.api.lists import Chooser, Refine, chooser, sorted_pages
 from taoci.errors import TaociError, UsageError
 from taoci.lexicon.dictionary import general_dictionary
 from taoci.listing.account import Account
 from taoci.listing.columns import Page, join, page_size, take
 from taoci.listing.contrast import Contrast, nested_variants
 from taoci.listing.filters import Filters
+from taoci.listing.order import in_order
 from taoci.listing.scan import page_of
 from taoci.measuring.uses import find_uses
 from taoci.ranking.settings import default_min_count
@@ -97,33 +101,87 @@ def sides(index: Snapshot, batch: Sequence[str], other: Snapshot | None, against
     )
 
 
-def trending_pages(
-    alone: Published, new_work: Callable[[], Work], choose: Chooser, focus: Side, rest: Side, account: Account
-) -> Generator[Page, None, None]:
-    """The words of `alone`, an index of `focus`, that stand out: each term once, with `rest_count` and `trend`."""
-    # Variants are told by the default list, so that a filter only ever takes rows away.
-    usual: dict[str, float] = {}
-    if not choose(focus.characters).filters.all:
-        pages = sorted_pages(alone, new_work, chooser(Filters(), alone), Account())
-        usual = {word: score for page in pages for word, score in _scores(page).items()}
+def comparisons(
+    index: Snapshot, batch: Sequence[str], other: Snapshot | None, against: Sequence[str], each: bool
+) -> list[tuple[Side, Side]]:
+    """The pairs of `sides`: one, or with `each` one for every batch. The oldest is then set against all the others."""
+    if not each:
+        return [sides(index, batch, other, against)]
+    batches = _batches(index)
+    names = side_of(index, batch).batches
+    if against and other is None:  # a batch cannot be set against itself alone
+        names = [name for name in names if [name] != batches.choose(against)] or names
+    return [
+        sides(index, [name], other, against or ([] if other or batches.background([name]) else [".."]))
+        for name in names
+    ]
 
-    def compare(pages: Iterable[Page], work: Work) -> Iterator[Page]:
-        page = join([page_of([]), *pages])
+
+class _Ranked(NamedTuple):
+    """The words of some batches alone."""
+
+    page: Page  # those that pass the filters, in word order
+    scores: dict[str, float]  # of those, and then of the other words of the default list
+    usual: list[str]  # the default list. It decides which words are variants, so that a filter only ever removes rows.
+
+
+class Trends(NamedTuple):
+    """One request for trends. `choose` has its filters, but not its order or `top`."""
+
+    filters: Filters
+    choose: Chooser
+    alone: Callable[[Side], AbstractContextManager[Published]]  # a scratch index of some batches
+    glossary: Callable[[Side], Glossary]
+    new_work: Callable[[], Work]
+
+    def pages(self, pairs: Sequence[tuple[Side, Side]], account: Account) -> Generator[Page, None, None]:
+        """For each pair in turn, the words of its first side that stand out, with `rest_count` and `trend`."""
+        account.figures = True
+        ranked = [self._ranked(focus, account) for focus, _ in pairs]
+        words = np.array(sorted({word for each in ranked for word in each.scores}), np.str_)
+        with self.new_work() as work:
+            in_rest = self._rest_counts([rest for _, rest in pairs], words.tolist(), work)
+            for (focus, rest), own, counts in zip(pairs, ranked, in_rest, strict=True):
+                rest_count = counts[words.searchsorted(np.array(list(own.scores), np.str_))]
+                page = self._standing_out(own, _rates(own.scores, focus, rest, rest_count, work), account)
+                page["batch"] = np.full(page_size(page), focus.batches[0])
+                list_pages = partial(self._sorted, page, work)
+                yield from with_columns(partial(self.glossary, focus), self.filters, account, list_pages)
+
+    def _ranked(self, focus: Side, account: Account) -> _Ranked:
+        with self.alone(focus) as alone:
+            usual: dict[str, float] = {}
+            if not self.filters.all:
+                pages = sorted_pages(alone, self.new_work, chooser(Filters(), alone), Account())
+                usual = {word: score for page in pages for word, score in _scores(page).items()}
+            page = join([page_of([]), *sorted_pages(alone, self.new_work, self.choose, account)])
+        page = take(page, np.argsort(page["word"]))
         scores = _scores(page)
-        scores |= {word: score for word, score in usual.items() if word not in scores}
-        words = list(scores)
-        rates = _rates(scores, focus, rest, rest.counts(words, work, new_work), work)
-        size, selection = page_size(page), account.selection
-        page |= {"rest_count": rates.rest_count[:size], "trend": rates.trend()[:size]}
-        if not selection.filters.all:
-            array = np.array(words, np.str_)
-            variant = nested_variants(words, rates, np.isin(array, list(usual)), general_dictionary().contains(array))
-            page = take(page, (rates.stands_out() & (~variant | np.isin(array, selection.kept)))[:size])
+        return _Ranked(page, scores | {word: score for word, score in usual.items() if word not in scores}, list(usual))
+
+    def _rest_counts(self, rests: Sequence[Side], words: list[str], work: Work) -> Iterator[I64]:
+        """From one side to the next, only the batches that come or go are searched."""
+        counts = rests[0].counts(words, work, self.new_work)
+        yield counts
+        for last, rest in pairwise(rests):
+            changes = [list(set(one.batches) - set(other.batches)) for one, other in ((rest, last), (last, rest))]
+            came, went = find_uses(rest.snapshot, words, changes, work).count
+            yield (counts := counts + came - went)
+
+    def _standing_out(self, ranked: _Ranked, rates: Contrast, account: Account) -> Page:
+        size = page_size(ranked.page)
+        page = ranked.page | {"rest_count": rates.rest_count[:size], "trend": rates.trend()[:size]}
+        if not self.filters.all:
+            words = np.array(list(ranked.scores), np.str_)
+            listed, known = np.isin(words, ranked.usual), general_dictionary().contains(words)
+            variant = nested_variants(words.tolist(), rates, listed, known) & ~np.isin(words, account.selection.kept)
+            page = take(page, (rates.stands_out() & ~variant)[:size])
         account.listed -= size - page_size(page)
         account.removed["trend"] += size - page_size(page)
-        yield page
+        return page
 
-    yield from sorted_pages(alone, new_work, choose, account, refine=compare)
+    def _sorted(self, page: Page, work: Work, refine: Refine) -> Generator[Page, None, None]:
+        yield from in_order(refine([page], work), self.filters.sort or "trend", self.filters.top, work)
 
 
 def _scores(page: Page) -> dict[str, float]:

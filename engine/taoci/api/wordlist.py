@@ -3,8 +3,10 @@
 import html
 import operator
 from abc import ABC, abstractmethod
+from collections import namedtuple
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from functools import cache
 from itertools import islice, starmap
 from typing import Any, Generic, NamedTuple, SupportsIndex, TypeVar, overload
 
@@ -13,7 +15,7 @@ import numpy as np
 from taoci import export
 from taoci.curation.decisions import Decisions
 from taoci.export.corpus import Corpus, sample_of
-from taoci.export.formats import format_for, format_named
+from taoci.export.formats import Format, format_for, format_named
 from taoci.listing.account import Account
 from taoci.listing.columns import Page
 from taoci.listing.filters import StrPath
@@ -51,6 +53,21 @@ Row = TypeVar("Row", bound=Word | TrendingWord)
 
 _ROWS_SHOWN = 20
 _BYTES_HELD = 128 << 20
+_TYPES = {"word": np.str_, "kind": np.str_} | dict.fromkeys(["batch", "first", "example", "forms"], np.object_)
+_TYPES |= dict.fromkeys(["count", "rest_count", "uses", "documents"], np.int64)  # Any other column holds floats.
+
+
+@cache
+def _row_type(columns: tuple[str, ...]) -> Any:
+    """The named tuple with these fields. One that is made here cannot be imported, so it pickles by its fields."""
+    if known := [row for row in (Word, TrendingWord) if row._fields == columns]:
+        return known[0]
+    row = namedtuple("Word", columns)  # type: ignore[misc]
+    return type("Word", (row,), {"__slots__": (), "__reduce__": lambda self: (_unpickled, (columns, tuple(self)))})
+
+
+def _unpickled(columns: tuple[str, ...], values: tuple[object, ...]) -> Any:
+    return _row_type(columns)(*values)
 
 
 class _Origin(NamedTuple):
@@ -62,11 +79,14 @@ class _Origin(NamedTuple):
 
 
 class _Exportable(ABC, Generic[Row]):
-    _row: type[Row]
+    _columns: tuple[str, ...]
     _origin: _Origin
 
     @abstractmethod
     def pages(self, *, figures: bool = True) -> Generator[Page, None, None]: ...
+
+    def _pages_for(self, format: Format) -> Generator[Page, None, None]:
+        return self.pages(figures=format.figures)
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -81,7 +101,7 @@ class _Exportable(ABC, Generic[Row]):
     def render(self, format: str = "tsv", *, name: str = "words", to_file: bool = False) -> Iterator[bytes]:
         """The list in one of `FORMATS`. `name` is a Rime dictionary's; `to_file` gives the bytes of `export`."""
         corpus, _, notice = self._origin
-        with closing(self.pages(figures=format_named(format).figures)) as pages:
+        with closing(self._pages_for(format_named(format))) as pages:
             yield from export.render(pages, format, corpus=corpus, name=name, to_file=to_file, notice=notice)
 
     def export(self, path: StrPath, format: str | None = None) -> int:
@@ -92,15 +112,16 @@ class _Exportable(ABC, Generic[Row]):
         """
         format = format or format_for(path)
         corpus, protected, notice = self._origin
-        with closing(self.pages(figures=format_named(format).figures)) as pages:
+        with closing(self._pages_for(format_named(format))) as pages:
             return export.write_file(pages, format, path, corpus=corpus, protected=protected(), notice=notice)
 
     def _repr_html_(self) -> str:
         """The first rows as a table, for a notebook."""
         total, rows = len(self), list(islice(self, _ROWS_SHOWN))
-        names = self._row._fields
+        names = self._columns
 
         def cell(value: object) -> str:
+            value = "; ".join(value) if isinstance(value, tuple) else value
             return html.escape("" if value is None else f"{value:z.4f}" if isinstance(value, float) else str(value))
 
         head = "".join(f"<th>{name}</th>" for name in names)
@@ -114,15 +135,15 @@ class _Exportable(ABC, Generic[Row]):
 class Words(list[Row], _Exportable[Row]):
     """An ordinary list of words that can also be exported, as can a slice of it. It needs no open index."""
 
-    def __init__(self, rows: Iterable[Row], row: type[Row], origin: _Origin) -> None:
+    def __init__(self, rows: Iterable[Row], columns: tuple[str, ...], origin: _Origin) -> None:
         super().__init__(rows)
-        self._row, self._origin = row, origin
+        self._columns, self._origin = columns, origin
 
     __contains__ = _Exportable.__contains__
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the words, and none of the text."""
-        return Words, (list(self), self._row, _Origin(Corpus(self._origin.corpus.characters)))
+        return Words, (list(self), self._columns, _Origin(Corpus(self._origin.corpus.characters)))
 
     @overload
     def __getitem__(self, key: SupportsIndex) -> Row: ...
@@ -130,15 +151,15 @@ class Words(list[Row], _Exportable[Row]):
     def __getitem__(self, key: slice) -> "Words[Row]": ...
     def __getitem__(self, key: SupportsIndex | slice) -> "Row | Words[Row]":
         if isinstance(key, slice):
-            return Words(super().__getitem__(key), self._row, self._origin)
+            return Words(super().__getitem__(key), self._columns, self._origin)
         return super().__getitem__(key)
 
     def pages(self, *, figures: bool = True) -> Generator[Page, None, None]:
         """The list as a dict of numpy columns. A missing figure is NaN."""
-        types = {"word": np.str_, "kind": np.str_, "count": np.int64, "rest_count": np.int64}
+        cells = {name: list(map(operator.attrgetter(name), self)) for name in self._columns}
         yield {
-            name: np.array(list(map(operator.attrgetter(name), self)), types.get(name, np.float64))
-            for name in self._row._fields
+            name: np.fromiter(column, object) if name == "forms" else np.array(column, _TYPES.get(name, np.float64))
+            for name, column in cells.items()
         }
 
 
@@ -147,7 +168,7 @@ class WordList(_Exportable[Row]):
 
     def __init__(
         self,
-        row: type[Row],
+        columns: tuple[str, ...],
         produce: Callable[[Account], Generator[Page, None, None]],
         *,
         characters: int,
@@ -156,7 +177,7 @@ class WordList(_Exportable[Row]):
         notice: Callable[[str], None],
         index: Published,
     ) -> None:
-        self._row = row
+        self._columns = columns
         self._produce = produce
         self._index = index
         self._account = Account()
@@ -168,9 +189,9 @@ class WordList(_Exportable[Row]):
 
     def __iter__(self) -> Iterator[Row]:
         for page in self.pages():
-            columns = (page[name] for name in self._row._fields)
+            columns = (page[name] for name in self._columns)
             cells = (np.where(np.isnan(c), np.array(None), c) if c.dtype.kind == "f" else c for c in columns)
-            yield from starmap(self._row, zip(*(column.tolist() for column in cells), strict=True))
+            yield from starmap(_row_type(self._columns), zip(*(column.tolist() for column in cells), strict=True))
 
     def __len__(self) -> int:
         """The number of words, after `top`. It costs a reading."""
@@ -201,7 +222,7 @@ class WordList(_Exportable[Row]):
         corrected = corpus.corrected_kinds()
         corpus = corpus._replace(sample=lambda: sample, accepted=lambda: accepted, corrected_kinds=lambda: corrected)
         origin = _Origin(corpus, lambda: paths, notice)
-        return Words(reversed(rows) if backwards else rows, self._row, origin)
+        return Words(reversed(rows) if backwards else rows, self._columns, origin)
 
     def pages(self, *, figures: bool = True) -> Generator[Page, None, None]:
         """The list as dicts of numpy columns, some thousands of rows at a time. A missing figure is NaN.
@@ -211,8 +232,13 @@ class WordList(_Exportable[Row]):
         held, self._held = self._held, None
         if held and held[0] == self._index.snapshot().manifest:
             return (page for page in held[1])
-        self._account = Account()
-        self._account.figures = figures
+        self._account = Account(self._columns, figures)
+        return self._produce(self._account)
+
+    def _pages_for(self, format: Format) -> Generator[Page, None, None]:
+        if format.columns is None:
+            return self.pages()
+        self._account = Account(format.columns, format.figures)
         return self._produce(self._account)
 
     @property

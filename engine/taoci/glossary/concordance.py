@@ -1,6 +1,6 @@
 """A concordance: every occurrence of a string, with the text around it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from taoci.runtime.work import Work
 
 CONTEXT = 40  # characters at most on either side
+
+Find = Callable[[Excerpt, str], tuple[I64, I64]]  # such as `find_string`
 
 
 class Occurrence(NamedTuple):
@@ -35,14 +37,19 @@ def find_string(excerpt: Excerpt, string: str) -> tuple[I64, I64]:
 
 
 def contexts(excerpt: Excerpt, starts: I64, stops: I64) -> Iterator[tuple[str, str]]:
-    return (excerpt.around(start, stop, CONTEXT) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True))
+    """What stands before and after each span, on its line."""
+    for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
+        before, after = excerpt.text(start - CONTEXT, start), excerpt.text(stop, stop + CONTEXT)
+        yield before.rpartition("\n")[2], after.partition("\n")[0].rstrip("\r")
 
 
-def occurrences(snapshot: Snapshot, string: str, batches: Chosen, work: "Work") -> Iterator[list[Occurrence]]:
+def occurrences(
+    snapshot: Snapshot, string: str, batches: Chosen, find: Find, work: "Work"
+) -> Iterator[list[Occurrence]]:
     """In reading order, a block's worth at a time."""
 
     def search(excerpt: Excerpt) -> tuple[Excerpt, I64, I64]:
-        return excerpt, *find_string(excerpt, string)
+        return excerpt, *find(excerpt, string)
 
     for block, first_line, (excerpt, starts, stops) in search_in_order(snapshot, batches, search, work, "searching"):
         if len(starts):

@@ -20,8 +20,18 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 Chosen = Collection[str] | None  # the names of some batches, or None for all
 
+
+def character_flags(characters: str) -> Bools:
+    """A flag for every UTF-16 unit, set for these characters."""
+    flags = np.zeros(1 << 16, np.bool_)
+    flags[list(map(ord, characters))] = True
+    return flags
+
+
 LINE_END = ord("\n")
-_MARGIN = 256  # units read on either side of a block that starts or ends within a line
+SENTENCE_ENDS = character_flags("\n。！？")  # the segmenter cuts each sentence alone
+# Where a block starts or ends within a line, its neighbours give it at least so many units, up to a sentence's end.
+_LEAST_MARGIN, _MOST_MARGIN = 256, 16_384
 
 
 class Block(NamedTuple):
@@ -68,11 +78,9 @@ class Excerpt(NamedTuple):
         """The number of the block's line ends before each place."""
         return np.flatnonzero(self.units[self.start : self.stop] == LINE_END).searchsorted(places - self.start)
 
-    def around(self, start: int, stop: int, reach: int) -> tuple[str, str]:
-        """What stands before and after units[start:stop] on the same line, up to `reach` units of each."""
-        before = str(self.units[max(start - reach, 0) : start].data, "utf-16-le", "ignore")
-        after = str(self.units[stop : stop + reach].data, "utf-16-le", "ignore")
-        return before.rpartition("\n")[2], after.partition("\n")[0].rstrip("\r")
+    def text(self, start: int, stop: int) -> str:
+        """Half a surrogate pair at either end is left out."""
+        return str(self.units[max(start, 0) : stop].data, "utf-16-le", "ignore")
 
 
 _in_reading_order: WeakKeyDictionary[Snapshot, list[Block]] = WeakKeyDictionary()
@@ -100,20 +108,29 @@ def blocks_in_order(snapshot: Snapshot, batches: Chosen = None) -> list[Block]:
 
 
 def read_excerpt(block: Block, packs: Packs, batches: Chosen = None) -> Excerpt:
-    names, data = block.text.blocks, packs.read(block.id)
-    before, after = data[: 2 * blocks.BEFORE], data[-2 * blocks.AFTER :]
-    if not (before.endswith(blocks.LINE_END) and after == blocks.LINE_END * blocks.AFTER):
-        before = after = b""
-        earlier, later = reversed(names[max(block.number - _MARGIN, 0) : block.number]), names[block.number + 1 :]
-        for name in earlier:
-            if len(before := packs.body(name)[-2 * _MARGIN :] + before) >= 2 * _MARGIN:
-                break
-        for name in later:
-            if len(after := after + packs.body(name)[: 2 * _MARGIN]) >= 2 * _MARGIN:
-                break
-        before, after = blocks.LINE_END * blocks.BEFORE + before, after + blocks.LINE_END * blocks.AFTER
-        data = before + blocks.body(data) + after
-    return Excerpt(block, np.frombuffer(data, np.uint16), len(before) // 2, (len(data) - len(after)) // 2, batches)
+    units = np.frombuffer(packs.read(block.id), np.uint16)
+    if units[blocks.BEFORE - 1] == LINE_END == units[-blocks.AFTER - 1]:
+        return Excerpt(block, units, blocks.BEFORE, len(units) - blocks.AFTER, batches)
+
+    def bodies(numbers: range) -> Iterator[U16]:
+        return (np.frombuffer(packs.body(block.text.blocks[number]), np.uint16) for number in numbers)
+
+    own = units[blocks.BEFORE : -blocks.AFTER]
+    before = _margin(body[::-1] for body in bodies(range(block.number - 1, -1, -1)))[::-1]
+    after = _margin(bodies(range(block.number + 1, len(block.text.blocks))))
+    return Excerpt(block, np.concatenate([before, own, after]), len(before), len(before) + len(own), batches)
+
+
+def _margin(bodies: Iterator[U16]) -> U16:
+    """The start of the text in these blocks, with line ends after it."""
+    units = np.zeros(0, np.uint16)
+    for body in bodies:
+        units = np.concatenate([units, body[: _MOST_MARGIN - len(units)]])
+        ends = np.flatnonzero(SENTENCE_ENDS[units] & ((units == LINE_END) | (np.arange(len(units)) >= _LEAST_MARGIN)))
+        if len(ends) or len(units) == _MOST_MARGIN:
+            units = units[: ends[0] + 1] if len(ends) else units
+            break
+    return np.append(units, np.full(2, LINE_END, np.uint16))
 
 
 def search_in_order(

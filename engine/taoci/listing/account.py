@@ -2,17 +2,20 @@
 
 from collections import Counter
 
+from taoci.listing.filters import USUAL_COLUMNS
 from taoci.listing.selection import Selection
 
 
 class Account:
     selection: Selection
 
-    def __init__(self) -> None:
+    def __init__(self, columns: tuple[str, ...] = USUAL_COLUMNS, figures: bool = True) -> None:
+        self.columns = columns  # that the reader wants
         self.listed = 0  # before `top`
         self.removed: Counter[str] = Counter()
         self.complete = False
-        self.figures = True  # False if no count, PMI or entropy is shown, so that the index need not be walked
+        # Whether the reader needs exact counts, PMI or entropies. If not, a changed index need not be walked.
+        self.figures = figures and not {"count", "pmi", "left_entropy", "right_entropy"}.isdisjoint(columns)
 
     def why_empty(self) -> str:
         """A line for each filter that removed candidates, with the option to lower."""

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from taoci.runtime.arrays import Array, Bools, Strings
+from taoci.listing.filters import USUAL_COLUMNS
+from taoci.runtime.arrays import I64, Array, Bools, Strings
 
-NAMES = ("word", "count", "pmi", "left_entropy", "right_entropy", "score", "kind")
 FLAGS = ("candidate", "whole")  # for filters only
 
 Page = dict[str, Array]
 
 
 class Columns:
-    """`size` candidates in word order. `read(name)` gives a column of NAMES or FLAGS; "length" and "entropy" derive.
+    """`size` candidates in word order, whose columns (USUAL_COLUMNS and FLAGS) come from `read(name)`.
 
-    It remembers what it has worked out, so filtering the same object again is quick.
+    It adds the columns "length" and "entropy". It keeps all that it has read, so filtering it again is quick.
     """
 
     def __init__(self, size: int, read: Callable[[str], Array]) -> None:
@@ -42,9 +42,8 @@ class Columns:
         if self.size and len(words):
             own = self["word"]
             near = words[np.searchsorted(words, own[0]) : np.searchsorted(words, own[-1], "right")]
-            # Cut to the column's width, or numpy would copy the column to widen it.
-            rows = np.searchsorted(own, near.astype(own.dtype))
-            found[rows[own[rows] == near]] = True
+            rows = rows_among(own, near)
+            found[rows[rows >= 0]] = True
         return found
 
     def in_dictionary(self, wanted: Bools) -> Bools:
@@ -57,7 +56,7 @@ class Columns:
             self._looked_up[rows] = True
         return self._in_dictionary
 
-    def page(self, rows: Any, names: Sequence[str] = NAMES) -> Page:
+    def page(self, rows: Any, names: Sequence[str] = USUAL_COLUMNS) -> Page:
         return {name: self[name][rows] for name in names}
 
 
@@ -71,3 +70,12 @@ def take(page: Page, rows: Any) -> Page:
 
 def join(pages: list[Page]) -> Page:
     return {name: np.concatenate([page[name] for page in pages]) for name in pages[-1]}
+
+
+def rows_among(sorted_words: Strings, words: Strings) -> I64:
+    """Each word's place in `sorted_words`, or -1 if it is not there."""
+    if not len(sorted_words):
+        return np.full(len(words), -1)
+    # Cut to the width of `sorted_words`, or numpy would copy all those to widen them.
+    rows = np.minimum(sorted_words.searchsorted(words.astype(sorted_words.dtype)), len(sorted_words) - 1)
+    return np.where(sorted_words[rows] == words, rows, -1)

@@ -2,17 +2,20 @@
 
 import math
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Integral, Real
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from taoci.errors import UsageError
 from taoci.runtime.progress import Listener, Notice
 from taoci.text.choices import EDGES, GRAINS, KINDS
 
 PRESETS = ("common", "rare", "tuned")
-SORTS = ("score", "count", "pmi", "entropy")
+SORTS = ("score", "count", "pmi", "entropy", "uses", "key", "first", "likeness")
 TREND_SORTS = ("trend", *SORTS)
+USUAL_COLUMNS = ("word", "count", "pmi", "left_entropy", "right_entropy", "score", "kind")
+GLOSSARY_COLUMNS = ("uses", "key", "likeness", "documents", "first", "example", "forms")  # only on request
+LIKENESS_MIN_SCORE = 0.25  # Examples vouch for the words like them, so that order reaches below the default cut.
 
 StrPath = str | os.PathLike[str]
 
@@ -36,6 +39,9 @@ class FilterOptions(TypedDict, total=False):
     accepted: bool
     kind: str | Iterable[str]
     grain: str | None
+    like: Iterable[str]  # examples of the words wanted
+    unlike: Iterable[str]
+    columns: str | Iterable[str]  # as names, or as one string with commas
 
 
 class Filters(NamedTuple):
@@ -57,6 +63,18 @@ class Filters(NamedTuple):
     accepted: bool = False
     kind: tuple[str, ...] = ()
     grain: str | None = None
+    like: frozenset[str] = frozenset()
+    unlike: frozenset[str] = frozenset()
+    columns: tuple[str, ...] = ()
+
+    def shown(self, usual: Sequence[str]) -> tuple[str, ...]:
+        """The columns of a table: those chosen, or else the `usual` ones and any that the order or `like` adds."""
+        if not self.columns:
+            added = (name for name in GLOSSARY_COLUMNS if name == self.sort or (name == "likeness" and self.like))
+            return (*usual, *added)
+        for name in self.columns:
+            check_choice("A name in `columns`", name, (*usual, *GLOSSARY_COLUMNS))
+        return self.columns if "word" in self.columns else ("word", *self.columns)
 
 
 def make_filters(
@@ -78,6 +96,12 @@ def make_filters(
     if hasattr(files, "shape"):
         raise UsageError('`known` is for the paths of files. Give the words themselves as known_words=df["术语"].')
     known = () if not files else (files,) if isinstance(files, str | os.PathLike) else tuple(files)
+    like, unlike, sort = _examples(options, "like"), _examples(options, "unlike"), options.get("sort")
+    names = options.get("columns", ())
+    names = names.replace("，", ",").replace(",", " ").split() if isinstance(names, str) else names
+    columns = tuple(dict.fromkeys(() if names is None else names))
+    if unlike and not like and "likeness" not in (sort, *columns):
+        raise UsageError('`unlike` needs `like`, or `sort="likeness"` to learn from the review as well.')
     return Filters(
         all=bool(options.get("all")),
         min_count=whole_number("`min_count`", options.get("min_count")),
@@ -87,7 +111,7 @@ def make_filters(
         preset=options.get("preset"),
         min_len=whole_number("`min_len`", options.get("min_len")),
         top=whole_number("`top`", options.get("top")),
-        sort=options.get("sort"),
+        sort=sort or ("likeness" if like else None),
         edges=options.get("edges"),
         new=bool(options.get("new")),
         known=known,
@@ -95,6 +119,9 @@ def make_filters(
         accepted=bool(options.get("accepted")),
         kind=kinds,
         grain=options.get("grain"),
+        like=like,
+        unlike=unlike,
+        columns=columns,
     )
 
 
@@ -130,14 +157,26 @@ def _pmi_by_length(value: object) -> tuple[float, ...] | None:
     return checked
 
 
-def _known_words(files: Sequence[StrPath], words: Iterable[str], progress: Listener | None) -> frozenset[str]:
+def _folded(words: Iterable[str]) -> frozenset[str]:
+    if isinstance(words, tuple | frozenset) and not words:
+        return frozenset()  # spares the imports
     from taoci.text.characters import fold
+    from taoci.updating.strings import words_of
 
-    known: set[str] = set()
-    if not isinstance(words, tuple | frozenset) or words:
-        from taoci.updating.strings import words_of
+    return frozenset(map(fold, words_of(words)))
 
-        known.update(map(fold, words_of(words)))
+
+def _examples(options: Mapping[str, Any], name: str) -> frozenset[str]:
+    if isinstance(words := options.get(name), os.PathLike):
+        raise UsageError(f"`{name}` takes the words themselves. For a file, give {name}=taoci.read_words(path, []).")
+    examples = frozenset() if words is None else _folded(words)
+    if name == "like" and words is not None and not examples:
+        raise UsageError("`like` has no words. Give three or more examples of the words that you want.")
+    return examples
+
+
+def _known_words(files: Sequence[StrPath], words: Iterable[str], progress: Listener | None) -> frozenset[str]:
+    known = set(_folded(words))
     notices: list[str] = []
     for file in files:
         from taoci.export.known import read_known

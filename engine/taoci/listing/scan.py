@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from taoci.listing.account import Account
-from taoci.listing.columns import FLAGS, NAMES, Columns, Page, join, page_size, take
+from taoci.listing.columns import FLAGS, Columns, Page, join, page_size, take
+from taoci.listing.filters import USUAL_COLUMNS
 from taoci.runtime.arrays import Strings
 from taoci.scoring.table import Piece
 
@@ -19,7 +20,7 @@ def scan(pieces: Sequence[Piece], look_up: Callable[[Strings], Page], account: A
     """The listed rows, in word order. `look_up` gives the figures of accepted words that the table lacks."""
     selection = account.selection
     is_sorted_by_figures = selection.filters.sort in ("pmi", "entropy", "trend")
-    names = NAMES if account.figures or is_sorted_by_figures else ("word", "count", "score", "kind")
+    names = USUAL_COLUMNS if account.figures or is_sorted_by_figures else ("word", "count", "score", "kind")
 
     def sift(columns: Columns) -> tuple[Page | None, Counter[str]]:
         removed: Counter[str] = Counter()
@@ -60,6 +61,6 @@ def scan(pieces: Sequence[Piece], look_up: Callable[[Strings], Page], account: A
 
 
 def page_of(rows: Sequence[Sequence[object]]) -> Page:
-    """Rows of the columns in NAMES, with None for a missing figure, as a page."""
+    """Rows of the columns in USUAL_COLUMNS, with None for a missing figure, as a page."""
     types = (np.str_, np.int64, np.float64, np.float64, np.float64, np.float64, np.str_)
-    return {name: np.array([row[at] for row in rows], types[at]) for at, name in enumerate(NAMES)}
+    return {name: np.array([row[at] for row in rows], types[at]) for at, name in enumerate(USUAL_COLUMNS)}

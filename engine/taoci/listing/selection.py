@@ -10,7 +10,7 @@ import numpy as np
 from taoci.counting.measures import SCALE, settle
 from taoci.errors import UsageError
 from taoci.listing.columns import Columns
-from taoci.listing.filters import Filters
+from taoci.listing.filters import LIKENESS_MIN_SCORE, Filters
 from taoci.ranking.settings import DEFAULT_MIN_SCORE
 from taoci.runtime.arrays import Array, Bools, Strings
 from taoci.scoring.need import Need
@@ -69,7 +69,7 @@ class Selection:
         self._is_classic = self.min_pmi is not None or self.min_entropy is not None
         self.is_default_list = not (self._is_classic or filters.all or filters.accepted)
         if self.is_default_list and self.min_score is None:
-            self.min_score = DEFAULT_MIN_SCORE
+            self.min_score = LIKENESS_MIN_SCORE if filters.sort == "likeness" else DEFAULT_MIN_SCORE
         # A cut on score only narrows the ranked words. Without one, the list is drawn from every candidate.
         self.every = not (filters.accepted or self.min_score)
         usual = 0 if filters.accepted else (self.every and candidate_min_count) or default_min_count

@@ -86,6 +86,7 @@ class ScoreTable:
         self.measured = scores.measured  # if not, counts are estimates and the other figures are missing
         self.every_from = scores.every_from  # the count from which it holds every candidate, or 0
         self.current = is_current(scores, manifest)
+        self.version = scores.file.name
         self.stored = WordTable(folder, scores.file)
         # A string too rare to rank has the score 0 among all candidates, and no score in a list of ranked words.
         self.pieces = [Piece(piece, 0 if need.every else scores.min_count) for piece in self.stored.pieces]
