@@ -58,7 +58,7 @@ def test_a_model_is_fitted_saved_and_used(texts, tmp_path, monkeypatch):
     monkeypatch.setattr(labels, "verdicts", lambda: judged)
     build_model(texts, {"问题", "系统"}, excerpts=[(4_000, 2)], forgotten=()).save(tmp_path / "model.npz")
     ranker = shipped_ranker()._replace(model=Model.load(tmp_path / "model.npz"))
-    found = judging.judge_part([(b"", silver.spelled(annotated("unseen").chars))], ranker, 5, 24, 0.5, lambda: None)
+    found = judging.judge_part([(b"", silver.spelled(annotated("unseen").chars))], ranker, 5, 24, 0.5, map)
     listed = set(found.words.tolist())
     assert listed >= {"林望舒", "潮汐电站", "阿廖沙·彼得罗夫", "问题"}
     assert not listed & {"望舒", "汐电站", "的问题", "发现问题"}

@@ -41,14 +41,11 @@ def judge_part(
     min_count: int,
     longest: int,
     least: float,
-    checkpoint: Callable[[], None],
+    each: Mapper,
 ) -> Verdicts:
-    """The strings of some (id, text) blocks that score `least` or more. It runs on one thread."""
+    """The strings of some (id, text) blocks that score `least` or more. `each` maps, perhaps on several threads."""
     part, model = count_part(clean([text for _, text in blocks]), min_count, longest), ranker.model
     evidence = gather_evidence(part.grams, part.uses, False, ranker.dictionary)
-
-    def each(task: Callable[[slice], Any], parts: Iterable[slice]) -> Iterable[Any]:
-        return ((checkpoint(), task(some))[1] for some in parts)  # type: ignore[func-returns-value]
 
     guesses = guess(evidence, model, each)
     rows = np.flatnonzero(part.grams.candidate & (guesses.word >= min(least, CONTENDING)))

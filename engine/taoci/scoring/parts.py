@@ -49,7 +49,7 @@ def rank_on_worker(site: Site, files: Sequence[FileRef], texts: Sequence[PartTex
 
 
 def rank_parts(site: Site, packs: Packs, texts: Sequence[PartText], ranker: Ranker, method: Method) -> list[RankedPart]:
-    """Each part takes one thread, and as many run at once as the memory allows."""
+    """As many parts run at once as the threads and the memory allow. Threads with no part left help the others."""
     work = site.work
     room = threading.Semaphore(max(1, work.memory * method.min_count // _PART_BYTES))
 
@@ -57,7 +57,7 @@ def rank_parts(site: Site, packs: Packs, texts: Sequence[PartText], ranker: Rank
         names = part.lead + part.own
         with room:
             text = [(name, blocks.decode(packs.body(name))) for name in names]
-            judged = judging.judge_part(text, ranker, method.min_count, method.longest, method.least, work.checkpoint)
+            judged = judging.judge_part(text, ranker, method.min_count, method.longest, method.least, work.map)
         rows = judgement_rows(judged, {name: number for number, name in enumerate(names, 1)})
         order = np.argsort(judged.words)
         pieces = (
