@@ -285,4 +285,4 @@ def test_a_known_list_too_short_to_be_sure_of_shows_how_it_was_read(tmp_path):
     (tmp_path / "known.txt").write_bytes("女儿\r\n演出\r\n".encode("gbk"))
     events = []
     taoci.discover(texts=["女儿的演出"], known=tmp_path / "known.txt", progress=events.append)
-    assert any("known.txt was read as" in event.message for event in events if isinstance(event, taoci.Notice))
+    assert any("known.txt, such as" in event.message for event in events if isinstance(event, taoci.Notice))

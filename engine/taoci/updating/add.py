@@ -93,9 +93,7 @@ def add_files(
     on_loss: OnLoss,
 ) -> Report:
     catalog = update.catalog
-    if migrate(catalog, update):
-        update.commit()
-    report = Report(passed_over=Counter(found.passed_over), failures=list(found.failures))
+    report = Report(passed_over=Counter(found.passed_over), failures=list(found.failures), characters=_upgrade(update))
     files = [file for file in found.inputs if not is_stream(file)]
     roots = list(dict.fromkeys(file.root for file in files))
     disk = Disk({file.name for file in files})
@@ -144,6 +142,14 @@ def add_files(
     return report
 
 
+def _upgrade(update: Update) -> int:
+    """Migrate an index of an earlier release. Returns the word characters that it gains, which is 0 or less."""
+    before = update.writer.manifest.characters
+    if migrate(update.catalog, update):
+        update.commit()
+    return update.writer.manifest.characters - before
+
+
 def _catch_up(update: Update, requests: Sequence[Request], disk: Disk, batch: str | None, report: Report) -> None:
     """Read changed files in their former way first. In the new way, their old text would seem to be lost.
 
@@ -154,8 +160,8 @@ def _catch_up(update: Update, requests: Sequence[Request], disk: Disk, batch: st
         # Record options that match no request, so that after an interruption the next run reads these files again.
         intake.take(request._replace(options=request.options | {"read_as": None}), outcomes)
     _publish(update, intake.planner(update, "refuse"), batch, intake.report)
-    report.characters, report.dropped = intake.report.characters, intake.report.dropped
-    report.batches = intake.report.batches
+    report.characters += intake.report.characters
+    report.dropped, report.batches = intake.report.dropped, intake.report.batches
 
 
 def _nothing_to_read(catalog: Catalog, paths: Sequence[str], report: Report) -> list[str]:
@@ -183,8 +189,7 @@ def _mention_vanished(update: Update, roots: Sequence[str], disk: Disk) -> None:
 
 
 def add_texts(update: Update, strings: Iterable[Any], batch: str | None) -> Report:
-    if migrate(update.catalog, update):
-        update.commit()
+    report = Report(characters=_upgrade(update))
     update.keep_private([None])
     advance = update.work.stage("reading", None, "characters")
 
@@ -197,7 +202,6 @@ def add_texts(update: Update, strings: Iterable[Any], batch: str | None) -> Repo
     arrivals = _unnamed(update.catalog, "texts", ingester.ingest(runs()), batch, {})
     for pack in ingester.finish():
         update.packs.add(pack)
-    report = Report()
     _publish(update, Planner(update, arrivals, (), Disk(), "refuse"), batch, report)
     tidy(update)
     return report
