@@ -79,7 +79,7 @@ def test_a_minus_sign_makes_another_text(index):
     [
         ("b.txt", EDITED),
         ("b.md", [line + "\n" for line in EDITED]),
-        ("longer.txt", EDITED + prose(30, seed=1)),
+        ("longer.txt", prose(600, seed=1) + EDITED),
         ("wrapped.txt", textwrap.wrap("".join(EDITED), 13)),
     ],
 )
@@ -95,6 +95,16 @@ def test_a_file_that_is_moved_and_edited_counts_once(index, folder, notices, nam
     assert index.timeline("苔")[0].count == 59
     assert index.sources() == sorted(map(str, folder.iterdir()))
     assert f"{folder / name} (was {folder / 'a.txt'})" in notices[-1]
+
+
+def test_chapters_that_are_joined_into_a_book_count_once_but_a_stray_line_stays(index, folder):
+    chapters = [write(folder / f"{start}.txt", BOOK[start : start + 6]) for start in range(0, 60, 6)]
+    chapters.append(write(folder / "note.txt", ["好的。"]))
+    index.add_files(folder)
+    for path in chapters:
+        path.unlink()
+    index.add_files(write(folder / "book.txt", [*BOOK, "好的。"]))
+    assert (index.counts(["苔灯", "好的"]), len(index.sources())) == ([60, 2], 2)
 
 
 @pytest.mark.parametrize("deleted", ["a.bak", "a.txt"])

@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 import taoci
+from conftest import TINY
 from reference import Reference, assert_figures, assert_scores, random_text
 from taoci.text.characters import fold
 
@@ -268,8 +269,8 @@ class History(RuleBasedStateMachine):
     @invariant()
     def each_word_of_a_dictionary_is_in_the_text_often_enough(self):
         text, least = fold("".join(set(map(whole, self.held())))), self.index.info().default_min_count
-        for line in b"".join(self.index.words().render("plain")).decode().splitlines():
-            assert len(re.findall(f"(?={re.escape(line)})", text)) >= least, line
+        for word in b"".join(self.index.words().render("plain")).decode().splitlines():
+            assert len(re.findall(f"(?={re.escape(word)})", text)) >= least, word
 
     @precondition(held)
     @invariant()
@@ -296,9 +297,13 @@ class History(RuleBasedStateMachine):
 
 
 @pytest.mark.posix
-def test_any_history_equals_a_fresh_build(tiny):
+@pytest.mark.parametrize("ranked", ["whole", "in parts"])
+def test_any_history_equals_a_fresh_build(tiny, monkeypatch, ranked):
+    if ranked == "in parts":  # as a large text is, whose dictionaries come from the sums alone
+        monkeypatch.setattr("taoci.ranking.settings._SMALL", 0)
+        monkeypatch.setattr("taoci.runtime.sizes.SIZES", TINY._replace(ranked_units=900))
     chosen = settings(
-        max_examples=int(os.environ.get("TAOCI_TEST_HISTORIES", "6")),
+        max_examples=int(os.environ.get("TAOCI_TEST_HISTORIES", "4")),
         stateful_step_count=25,
         derandomize=True,
         database=None,

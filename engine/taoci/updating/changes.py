@@ -3,18 +3,21 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from taoci.reading import VERSION
 from taoci.store.catalog import Source, Text, is_kept
 from taoci.store.similarity import most_similar
 from taoci.updating.disk import Disk, name_two_days, rotates
-from taoci.updating.edits import Edit
+from taoci.updating.edits import Edit, find_within
 from taoci.updating.growth import kept_units, openings
 from taoci.updating.ingest import Ingested
 from taoci.updating.update import Update
 
-_WORTH_COMPARING = 0.3  # the similarity of two sketches. An edited text may also have grown to twice its size.
+_WORTH_COMPARING = 0.3  # the similarity of two sketches
+_TELLING = 100  # characters. A shorter text may stand in a far longer one by chance.
+_MOST_SEARCHED = 1000  # of a run's new texts, the longest
 
 
 class Arrival(NamedTuple):
@@ -45,7 +48,7 @@ class Changes:
         compare: Callable[[Text, Text, bool], Edit],
     ) -> None:
         self._sources, self._texts, self._packs = update.catalog.sources, update.catalog.texts, update.packs
-        self._gone, self._disk, self._compare = gone, disk, compare
+        self._gone, self._disk, self._compare, self._work = gone, disk, compare, update.work
         self._labelled = update.catalog.labelled_texts()
         self.holders: dict[bytes, list[str]] = defaultdict(list)  # the names that held each text before this run
         for name, source in self._sources.items():
@@ -162,15 +165,37 @@ class Changes:
         sketches = {digest: text.sketch for digest, text in texts.items()}
         unlike = set()  # Comparing is slow, so a text is not tried again once its best match has failed.
         for old, new in most_similar(sketches, orphans, list(names), _WORTH_COMPARING):
-            name = names[new]
-            if new in unlike or name_two_days(self.holders[old][0], name) or self._has_other_batches(old, texts[new]):
-                continue
-            if (edit := self._compare(texts[old], texts[new], False)).keeps_nearly_all:
-                self.edited_into[old] = name, edit.lost
-                if new in self.bringers:
-                    self.origins.setdefault(name, Origin("edited", old))
-            else:
-                unlike.add(new)
+            if new not in unlike and self._may_become(old, names[new], texts[new]):
+                if (edit := self._compare(texts[old], texts[new], False)).keeps_nearly_all:
+                    self._note_edit(old, names[new], edit.lost)
+                else:
+                    unlike.add(new)
+
+        # Sketches miss a text inside a far longer one, such as a chapter in a book. So search this run's new texts for
+        # the latest orphans, but for no more of them than those texts could hold.
+        news = [new for new, name in self.bringers.items() if new in names and self._is_mostly_new(name)]
+        news = sorted(news, key=lambda new: -texts[new].units)[:_MOST_SEARCHED]
+        room = sum(texts[new].characters for new in news) / 0.9
+        olds = [old for old in reversed(orphans) if old not in self.edited_into and 0 < texts[old].characters <= room]
+        totals = accumulate(texts[old].characters for old in olds)
+        olds = [old for old, total in zip(olds, totals, strict=True) if total <= room]
+        found = find_within(map(texts.__getitem__, olds), [texts[new] for new in news], self._packs, self._work)
+        for old, new, lost in ((olds[i], news[j], lost) for i, j, lost in (found if olds else ())):
+            is_telling = texts[old].characters >= min(_TELLING, texts[new].characters / 4)
+            if is_telling and self._may_become(old, names[new], texts[new]):
+                self._note_edit(old, names[new], lost)
+
+    def _is_mostly_new(self, name: str) -> bool:
+        origin = self.origins.get(name)
+        return not origin or 0 < 2 * origin.kept <= self.arrivals[name].read.text.units
+
+    def _may_become(self, old: bytes, name: str, new: Text) -> bool:
+        return not name_two_days(self.holders[old][0], name) and not self._has_other_batches(old, new)
+
+    def _note_edit(self, old: bytes, name: str, lost: int) -> None:
+        self.edited_into[old] = name, lost
+        if name in self.arrivals and self.arrivals[name].read.digest in self.bringers:
+            self.origins.setdefault(name, Origin("edited", old))
 
     def _is_archived(self, digest: bytes) -> bool:
         """Whether it is kept on purpose as PATH@HASH, or is about to be."""

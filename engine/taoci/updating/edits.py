@@ -1,6 +1,6 @@
 """Comparing two texts sentence by sentence, to find what an edit has kept and what it has lost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -48,7 +48,7 @@ class Edit:
 
     def __init__(self, old: Text, new: Text, reread: bool, line_end: int, packs: Packs, work: Work) -> None:
         self._old, self._new, self._packs = old, new, packs
-        table, by_characters = _sentence_table(old, line_end, packs, work)
+        table, by_characters = _sentence_table([old], line_end, packs, work)
         taken = work.array(len(table) + 1, np.uint32)
         places, characters = [Stretches.of_one_document([])], [np.zeros(0, np.int64)]
         self.lost, before = old.characters, 0
@@ -68,8 +68,7 @@ class Edit:
         self._places, self._characters = Stretches.joined(places), np.concatenate(characters)
         self.lost *= old.wording != new.wording
         self.loses_most = 2 * self.lost > old.characters
-        # Two reports from one template share most of their sentences, but not those with the figures.
-        self.keeps_nearly_all = not self.lost or (10 * self.lost <= old.characters and 4 * lost_figures <= figures)
+        self.keeps_nearly_all = _is_nearly_all(old, self.lost, figures, lost_figures)
 
     def text(self, batch: str) -> Text:
         """The new text, with each old sentence in its old batch, and the new ones in `batch`."""
@@ -83,17 +82,40 @@ class Edit:
         return with_shares(self._new, map(Share, batches[used], characters), places, self._packs)
 
 
-def _sentence_table(text: Text, line_end: int, packs: Packs, work: Work) -> tuple[U64, Stretches]:
-    """Each sentence's key and share, sorted; and where the shares lie, counted in word characters."""
-    places, by_characters = share_stretches(text, packs), [Stretches.of_one_document([])]
+def _is_nearly_all(old: Text, lost: int, figures: int, lost_figures: int) -> bool:
+    """Two reports from one template share most of their sentences, but not the `figures`: those with a digit."""
+    return not lost or (10 * lost <= old.characters and 4 * lost_figures <= figures)
+
+
+def find_within(olds: Iterable[Text], news: Sequence[Text], packs: Packs, work: Work) -> Iterator[tuple[int, int, int]]:
+    """Each old text that a new one has nearly all of, however much longer: both their numbers, and what is lost."""
+    table, _ = _sentence_table([text._replace(stretches=(), starts=(0,)) for text in news], _LINE_END, packs, work)
+    taken = work.array(len(table) + 1, np.uint32)
+    for number, old in enumerate(olds):
+        _, sizes, keys = map(np.concatenate, zip(*_sentences(old, _LINE_END, packs, work), strict=True))
+        holders = np.empty(len(keys), np.int64)
+        _match(table, taken, keys, holders)
+        taken[table.searchsorted(keys)] = 0
+        found, places = np.unique(holders, return_inverse=True)
+        best = int(found[np.bincount(places, sizes).argmax()])
+        lost, figures = holders != best, keys >= _HAS_DIGIT
+        if best != _UNMATCHED and _is_nearly_all(old, sizes[lost].sum(), figures.sum(), figures[lost].sum()):
+            yield number, best, int(sizes[lost].sum())
+
+
+def _sentence_table(texts: Sequence[Text], line_end: int, packs: Packs, work: Work) -> tuple[U64, Stretches]:
+    """Each sentence's key plus its share's or text's number, sorted; and where shares start, in word characters."""
     # It is sized by a first pass, since it may have to lie on disk.
-    table = work.array(sum(len(some.keys) for some in _sentences(text, line_end, packs, work)), np.uint64)
+    size = sum(len(some.keys) for text in texts for some in _sentences(text, line_end, packs, work))
+    table, by_characters = work.array(size, np.uint64), [Stretches.of_one_document([])]
     filled = before = 0
-    for starts, sizes, keys in _sentences(text, line_end, packs, work):
-        shares = places.shares[places.holding(starts)]
-        table[filled : filled + len(keys)] = keys | shares.astype(np.uint64)
-        by_characters.append(Stretches.of_one_document(before + sizes.cumsum() - sizes, shares).by_share())
-        filled, before = filled + len(keys), before + int(sizes.sum())
+    for number, text in enumerate(texts):
+        places = share_stretches(text, packs)
+        for starts, sizes, keys in _sentences(text, line_end, packs, work):
+            shares = places.shares[places.holding(starts)] + number
+            table[filled : filled + len(keys)] = keys | shares.astype(np.uint64)
+            by_characters.append(Stretches.of_one_document(before + sizes.cumsum() - sizes, shares).by_share())
+            filled, before = filled + len(keys), before + int(sizes.sum())
     table.sort()
     return table, Stretches.joined(by_characters)
 
