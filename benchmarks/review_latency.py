@@ -1,4 +1,4 @@
-"""Time the requests behind the review page's sliders, search, selection and decisions, on a real server.
+"""Time the requests behind the review page's sliders, search, details, decisions and orders, on a real server.
 
 python benchmarks/review_latency.py corpus.idx
 python benchmarks/review_latency.py corpus.idx --listed 1000000
@@ -30,6 +30,7 @@ from taoci_cli.review import tables
 from taoci_cli.review.app import create_app
 from taoci_cli.review.candidates import Candidates
 from taoci_cli.review.glossaries import Glossaries
+from taoci_cli.review.likeness import Learner
 from taoci_cli.review.loader import Loader, ProgressRelay
 from taoci_cli.review.server import listen, serve
 from taoci_cli.review.view import Scope
@@ -49,9 +50,20 @@ def padded(page: dict, listed: int) -> dict:
     return {name: column[rows] for name, column in page.items()} | {"word": words}
 
 
+class PaddedLearner(Learner):
+    """Gives each made-up word a real word's likeness, so that a reordering moves every row."""
+
+    def __init__(self, likeness: taoci.Likeness, candidates: Candidates) -> None:
+        super().__init__(likeness, candidates)
+        made_up = self._vector_rows < 0
+        self._vector_rows[made_up] = np.random.default_rng(0).integers(len(likeness.words), size=made_up.sum())
+        print(f"Likeness is fitted over {len(likeness.words):,} real words", file=sys.__stdout__, flush=True)
+
+
 def run_server(store: Path, listed: int | None, pipe: Connection) -> None:
     if listed:
         tables.Candidates = lambda page, *rest: Candidates(padded(page, listed), *rest)
+        tables.Learner = PaddedLearner
     sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     relay = ProgressRelay()
     with taoci.Index(store, progress=relay) as index, listen(0) as listener:
@@ -85,7 +97,9 @@ class Page:
         return answer
 
     def list(self, action: str | None, near: list[str], **view: object) -> dict:
-        answer = self.ask("list", action, {"view": view, "near": near, "replaces": self.name})
+        request = {"view": view, "near": near, "replaces": self.name}
+        while "loading" in (answer := self.ask("list", action, request)):
+            time.sleep(0.1)
         self.name = answer["list"]
         return answer
 
@@ -124,7 +138,24 @@ def exercise(page: Page, words: list[str], moves: int) -> None:
         page.ask("details", "Selecting a word", string=word)
         page.ask("examples", "Its examples", string=word)
         page.ask("decision", "Deciding it", {"word": word, "decision": "rejected"})
+        page.ask("decision", "Correcting its kind", {"word": word, "kind": "place"})
+        page.ask("concordance", "The start of its concordance", string=word, end=100)
         page.ask("undo", "Undoing that range", {}, step=decide_range(1000, "Deciding a range of 1,000"))
+
+    for sort in ("uses", "key", "likeness"):
+        start = time.perf_counter()
+        page.list(None, [], min_score=cut, sort=sort)
+        print(f"The first list by {sort} took {time.perf_counter() - start:.1f} s")
+    page.ask("forms", string=words[0])
+    for word in chance.sample(words, moves):
+        page.ask("forms", "Its forms", string=word)
+        page.list("Ordering by uses", [], min_score=cut, sort="uses")
+        version = page.ask("state")["version"]
+        page.list("More like this", [], min_score=cut, sort="likeness", like=[word, version])
+    page.list(None, [], min_score=cut, sort="likeness")
+    for place, word in enumerate(chance.sample(words, moves)):
+        page.ask("decision", None, {"word": word, "decision": chance.choice(["accepted", "rejected"])})
+        page.name = page.ask("reorder", "Reordering by likeness", {}, list=page.name, after=place)["list"]
 
 
 def main() -> None:

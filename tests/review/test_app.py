@@ -83,7 +83,7 @@ def test_any_list_is_what_its_command_prints(connect, store, index, tmp_path):
         "kind": st.sampled_from([[], [], ["noun"], ["person", "verb"]]),
         "new": st.booleans(),
         "known": st.sampled_from([[], [str(known)]]),
-        "sort": st.sampled_from(taoci.SORTS[:4]),
+        "sort": st.sampled_from(["score", "count", "pmi", "entropy", "uses", "key"]),
         "show": st.sampled_from(["listed", "listed", "accepted"]),
     }
 
@@ -338,6 +338,7 @@ def test_both_languages_have_every_text():
     server = "".join(path.read_text("utf-8") for path in STATIC.parent.glob("*.py"))
     kinds = [*re.findall(r'(?:Problem|refused_as)\("(\w+)"', server), *problems.KINDS_OF_ERROR.values()]
     assert {f"problem.{kind}" for kind in kinds} <= english.keys()
+    assert {f"format.{name}" for name in taoci.FORMATS} <= english.keys()
     english = {f"reason.{kind}": text for kind, text in TEMPLATES.items() if kind not in ADVICE} | english
     assert not [
         text for text in [*english.values(), *chinese.values()] if re.search("--|`", text)

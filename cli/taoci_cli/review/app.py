@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import BadRequest, HTTPException
 
 import taoci
-from taoci_cli.review.details import SCAN_SECONDS, details, examples
+from taoci_cli.review.details import SCAN_SECONDS, concordance, details, examples
 from taoci_cli.review.glossaries import Glossaries
 from taoci_cli.review.guard import guard
 from taoci_cli.review.loader import Loader
@@ -40,6 +41,7 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
         "name": plain(store.resolve().name),
         "start": {"min_score": taoci.DEFAULT_MIN_SCORE} | start,
         "kinds": taoci.KINDS,
+        "likeness_min_score": taoci.LIKENESS_MIN_SCORE,
         "largest_upload": _LARGEST_UPLOAD,
         "formats": [(name, _file_name(name)) for name in taoci.FORMATS],
     }
@@ -70,13 +72,17 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
                 known = glossaries.words(view.options.get("known", ()))
                 if answer := shared.open(view, known, list(map(str, near)), replaces):
                     return answer | {"command": view.command(str(store))}
-                loader.ask_for(view.scope)
+                loader.ask_for(view.scope, view.sort)
                 return {"loading": True, "progress": loader.relay.fraction}
         raise BadRequest("Send a view, the words to open it near, and the list that it replaces.")
 
+    @app.post("/api/reorder")
+    def reorder() -> Answer:
+        return shared.reorder(request.args["list"], _number("after"), request.args.get("replaces", ""))
+
     @app.get("/api/rows")
     def rows() -> Answer:
-        return shared.page(request.args["list"], max(request.args.get("page", 0, int), 0))
+        return shared.page(request.args["list"], _number("page"))
 
     @app.get("/api/place")
     def place() -> Answer:
@@ -93,7 +99,17 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
 
     @app.get("/api/examples")
     def string_examples() -> Answer:
-        return examples(table_on_show().source, request.args["string"], _choice("scan", SCAN_SECONDS))
+        return examples(index, request.args["string"], table_on_show().scope.batch, _choice("scan", SCAN_SECONDS))
+
+    @app.get("/api/concordance")
+    def string_concordance() -> Answer:
+        return concordance(index, request.args["string"], table_on_show().scope.batch, _number("start"), _number("end"))
+
+    @app.get("/api/forms")
+    def forms() -> Answer:
+        table, words = table_on_show(), np.array([request.args["string"]])
+        # Forms need current scores, and only the user starts a rescoring.
+        return {"forms": () if table.is_stale(index.info()) else table.glossary.column("forms", words)[0]}
 
     @app.get("/api/timeline")
     def timeline() -> Answer:
@@ -173,6 +189,10 @@ def _explain_failures(app: Flask) -> None:
             app.logger.exception("A request failed.")
         problem = problem_of(error)
         return problem.as_dict(), problem.status
+
+
+def _number(name: str) -> int:
+    return max(request.args.get(name, 0, int), 0)
 
 
 def _choice(name: str, choices: Collection[str]) -> str:

@@ -13,9 +13,11 @@ from taoci_cli.review.search import WORDS_AT_ONCE, Search
 Rows = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 Page = dict[str, NDArray[Any]]
+Measure = Callable[[str, NDArray[np.str_]], NDArray[Any]]  # Works out a column, such as `uses`, for some words.
 DecisionsByWord = Mapping[str, taoci.Decision | None]
 
 DECISIONS: tuple[taoci.Decision, ...] = ("accepted", "rejected")
+FIGURES = ("count", "pmi", "entropy", "score")
 _POINTS = 1200
 _KINDS = sorted(taoci.KINDS)
 
@@ -28,9 +30,9 @@ def with_kind_codes(page: Page) -> Page:
 class _MarkedWords:
     """Words in sorted order, with flags for those that are accepted, rejected or in a glossary."""
 
-    def __init__(self, page: Page) -> None:
-        self.words = page["word"]
-        self.columns = taoci.Columns(len(self.words), page.__getitem__)
+    def __init__(self, page: Page, measure: Measure) -> None:
+        self.words = words = page["word"]
+        self.columns = taoci.Columns(len(words), lambda name: page[name] if name in page else measure(name, words))
         self.search = Search(self.words)
         self.marks = {name: np.zeros(len(self.words), bool) for name in (*DECISIONS, "known")}
 
@@ -59,24 +61,22 @@ class Candidates:
     """
 
     def __init__(
-        self, page: Page, min_count: int, candidate_min_count: int, look_up: Callable[[list[str]], Page] | None
+        self, page: Page, min_counts: tuple[int, int], measure: Measure, look_up: Callable[[list[str]], Page] | None
     ) -> None:
-        self.size = len(page["word"])
-        self.figure_names = ["word", "kind", "count", "pmi", "entropy", "score", *(page.keys() & {"trend"})]
-        self._default_min_count, self._candidate_min_count, self._look_up = min_count, candidate_min_count, look_up
-        self._table = _MarkedWords(page)
+        self.size, self.words = len(page["word"]), page["word"]
+        (self._default_min_count, self._candidate_min_count), self._look_up = min_counts, look_up
+        self._table, self._measure = _MarkedWords(page, measure), measure
         for start in range(0, self.size, WORDS_AT_ONCE):  # All at once would take twice the table's memory.
             wanted = np.zeros(self.size, bool)
             wanted[start : start + WORDS_AT_ONCE] = True
             self._table.columns.in_dictionary(wanted)
-        self._extras = _MarkedWords({name: column[:0] for name, column in page.items()})
-        self._extra_page = {name: column[:0] for name, column in page.items()}
+        self.extra_page = {name: column[:0] for name, column in page.items()}
+        self._extras = _MarkedWords(self.extra_page, measure)
         self._extra_rows = np.zeros(0, np.int32)  # For each extra in order of arrival, its row in `_extras`.
         self._extra_decisions: dict[str, taoci.Decision | None] = {}
         self._known: frozenset[str] = frozenset()
-        sorts = ("trend",) * ("trend" in page) + ("score", "count", "pmi", "entropy")
-        self._table_orders = {sort: _order(self._table.columns, sort) for sort in sorts}
-        self._orders = dict(self._table_orders)
+        self.sorted_by = {sort: _order(self._table.columns, sort) for sort in {*FIGURES, *(page.keys() & {"trend"})}}
+        self._orders = dict(self.sorted_by)  # with the extras
         self._shuffled = np.random.default_rng(0).permutation(self.size).astype(np.int32)
         self.ranges = self._ranges()
 
@@ -93,9 +93,9 @@ class Candidates:
         if len(self._extra_decisions) == len(self._extra_rows) or not self._look_up:
             return
         new = self._look_up(list(self._extra_decisions)[len(self._extra_rows) :])
-        page = self._extra_page = {name: np.concatenate([old, new[name]]) for name, old in self._extra_page.items()}
+        page = self.extra_page = {name: np.concatenate([old, new[name]]) for name, old in self.extra_page.items()}
         by_word = np.argsort(page["word"])
-        self._extras = _MarkedWords({name: column[by_word] for name, column in page.items()})
+        self._extras = _MarkedWords({name: column[by_word] for name, column in page.items()}, self._measure)
         self._extras.mark(self._extra_decisions)
         self._extras.marks["known"] = np.array([word in self._known for word in self._extras.words.tolist()])
         self._extra_rows = np.argsort(by_word).astype(np.int32)
@@ -130,10 +130,14 @@ class Candidates:
     def having(self, *decisions: str) -> Mask:
         return self._over_all(lambda group: np.logical_or.reduce([group.marks[decision] for decision in decisions]))
 
+    def sort_by(self, sort: str) -> None:
+        """Prepare a further order. Working out its column may take a pass over the text."""
+        self.sorted_by[sort] = _order(self._table.columns, sort)
+
     def order(self, sort: str) -> Rows:
         """Every row, best first, with ties in word order. Extras are inserted into the table's own order."""
         if sort not in self._orders:
-            order, extras = self._table_orders[sort], _order(self._extras.columns, sort)
+            order, extras = self.sorted_by[sort], _order(self._extras.columns, sort)
             keys = taoci.sort_key(self._table.columns, sort)[order]
             own = taoci.sort_key(self._extras.columns, sort)[extras]
             words = self._table.words

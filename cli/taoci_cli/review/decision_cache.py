@@ -14,6 +14,7 @@ class DecisionCache:
         self.version = 0
         self.by_word: dict[str, taoci.Decision] = {}
         self.kinds: dict[str, str] = {}  # only those that were corrected
+        self.versions: dict[str, int] = {}  # the version at which this server saw each word change
         self.totals: Counter[str | None] = Counter()
         self._decisions, self._changed = decisions, changed
 
@@ -54,4 +55,5 @@ class DecisionCache:
             if decision:
                 self.by_word[word] = decision
         self.version = version
+        self.versions |= dict.fromkeys(changes, version)
         self._changed(changes)

@@ -1,4 +1,4 @@
-"""One string as the page shows it."""
+"""The details of one string: its figures, neighbours, explanation, examples and concordance."""
 
 import heapq
 from collections.abc import Mapping
@@ -33,10 +33,17 @@ def details(index: taoci.Index, string: str, edges: str) -> dict[str, Any]:
     }
 
 
-def examples(index: taoci.Index, string: str, scan: str) -> dict[str, Any]:
-    found = index.examples(string, limit=_SENTENCES, seconds=SCAN_SECONDS[scan])
+def examples(index: taoci.Index, string: str, batch: tuple[str, ...], scan: str) -> dict[str, Any]:
+    found = index.examples(string, limit=_SENTENCES, seconds=SCAN_SECONDS[scan], batch=batch)
     sentences = [example._asdict() | {"source": plain(example.source)} for example in found.sentences]
     return {"sentences": sentences, "complete": found.complete}
+
+
+def concordance(index: taoci.Index, string: str, batch: tuple[str, ...], start: int, end: int) -> dict[str, Any]:
+    with refused_as("notAWord", string=string):
+        found = list(index.concordance(string, batch=batch, top=end + 1))
+    lines = [line._asdict() | {"source": plain(line.source)} for line in found[start:end]]
+    return {"lines": lines, "has_more": len(found) > end}
 
 
 def _histogram(neighbours: Mapping[str, int], edges: int) -> dict[str, Any]:

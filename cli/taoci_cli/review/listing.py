@@ -1,11 +1,13 @@
 """One tab's list. Its rows are fixed when it is made, so that no decision shifts a word."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from taoci_cli.review.candidates import DECISIONS, Candidates
+from taoci_cli.review.candidates import DECISIONS, FIGURES, Candidates, Rows
+from taoci_cli.review.likeness import Learned
 from taoci_cli.review.problems import Problem
 from taoci_cli.review.view import View
 
@@ -20,10 +22,18 @@ class Spot(NamedTuple):
 
 
 class Listing:
-    def __init__(self, candidates: Candidates, view: View, known: frozenset[str], kinds: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        candidates: Candidates,
+        view: View,
+        known: frozenset[str],
+        kinds: Mapping[str, str],
+        learned: Learned | None,
+    ) -> None:
         """`known` are the words of the glossaries, and `kinds` the user's corrections."""
-        self.candidates, self.view = candidates, view
-        candidates.admit_extras()
+        self.candidates, self.view, self.learned = candidates, view, learned
+        # Beside the usual figures, a list shows the one that it is ordered by, or else its trend.
+        self.last_column = view.sort if view.sort not in FIGURES else "trend" if view.trends else None
         matching = found = candidates.containing(view.search)
         if view.show == "undecided":
             found = matching & ~candidates.having(*DECISIONS)
@@ -33,7 +43,7 @@ class Listing:
         self.min_count = selection.min_count
         of_kinds = candidates.of_kinds(view.filters.kind, kinds)
         self.mask = found if view.show in DECISIONS else found & of_kinds & candidates.passing(selection, known)
-        self._order = candidates.order(selection.filters.sort or "score")[:: -1 if view.reverse else 1]
+        self._order = (learned.order if learned else candidates.order(view.sort))[:: -1 if view.reverse else 1]
         self.rows = self._order[self.mask[self._order]]
         # How many more there would be without the filters.
         self.filtered = int(np.count_nonzero((found & ~self.mask & ~candidates.having("rejected"))[: candidates.size]))
@@ -42,10 +52,22 @@ class Listing:
             np.any(matching & of_kinds & candidates.passing(selection, known, with_rejected=True))
         )
 
-    def figures(self, start: int, end: int) -> list[dict[str, Any]]:
-        names = self.candidates.figure_names
-        columns = (self.candidates.column(name, self.rows[start:end]) for name in names)
-        return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    def reordered(self, after: int, learned: Learned) -> "Listing":
+        """A copy with the undecided words below the place `after` in this new order. Every other row stays put."""
+        other = copy.copy(self)
+        other.learned, other.rows = learned, self.rows.copy()
+        movable = np.zeros(len(learned.order), bool)
+        movable[self.rows[after + 1 :]] = True
+        movable &= ~self.candidates.having(*DECISIONS)[: len(movable)]
+        other.rows[movable[self.rows]] = learned.order[movable[learned.order]][:: -1 if self.view.reverse else 1]
+        return other
+
+    def figures(self, rows: Rows) -> list[dict[str, Any]]:
+        names = ["word", "kind", *FIGURES, *([self.last_column] if self.last_column and not self.learned else [])]
+        columns = {name: self.candidates.column(name, rows) for name in names}
+        if self.learned:
+            columns["likeness"] = [value if value == value else None for value in self.learned.values[rows].tolist()]
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def find(self, near: Sequence[str], *, or_between: bool = True) -> Spot | None:
         """The first of these words that is listed, or else where the first of all would stand."""

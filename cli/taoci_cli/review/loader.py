@@ -57,7 +57,7 @@ class Loader:
         self._lock = threading.Lock()
         self._job: threading.Thread | None = None
         self._is_rescoring = False
-        self._failures: dict[Scope | None, Problem] = {}  # None is for a rescoring.
+        self._failures: dict[tuple[Scope, str] | None, Problem] = {}  # None is for a rescoring.
         try:
             self._load(scope, allow_stale=True)
         except Problem as problem:
@@ -65,11 +65,13 @@ class Loader:
                 f"The memory is full at {problem.values['n']:,} candidates. Raise --min-count or --memory."
             ) from problem
 
-    def ask_for(self, scope: Scope) -> None:
-        """Start on a scope, unless a job is running. If the last try failed, raise that instead, once."""
-        if failure := self._failures.pop(scope, None):
+    def ask_for(self, scope: Scope, sort: str) -> None:
+        """Start to load and sort a table, unless a job is running. If the last try failed, raise that instead, once."""
+        if failure := self._failures.pop((scope, sort), None):
             raise failure
-        self._start(scope, lambda: self._load(scope, allow_stale=True))
+        self._start(
+            (scope, sort), lambda: (self.shared.serving(scope) or self._load(scope, allow_stale=True)).prepare(sort)
+        )
 
     def rescore(self, name: str) -> None:
         """Renew the table of this list, and let go of the others."""
@@ -96,7 +98,7 @@ class Loader:
             "failure": failure and failure.as_dict(),
         }
 
-    def _start(self, key: Scope | None, job: Callable[[], object]) -> None:
+    def _start(self, key: tuple[Scope, str] | None, job: Callable[[], object]) -> None:
         def run() -> None:
             try:
                 job()

@@ -11,11 +11,12 @@ import numpy as np
 import taoci
 from taoci_cli.review.candidates import DECISIONS, DecisionsByWord
 from taoci_cli.review.decision_cache import DecisionCache
+from taoci_cli.review.likeness import Learned, examples_of
 from taoci_cli.review.listing import Listing, Spot
 from taoci_cli.review.problems import Problem
 from taoci_cli.review.tables import Table
 from taoci_cli.review.undo import UndoSteps
-from taoci_cli.review.view import View
+from taoci_cli.review.view import Scope, View
 
 Answer = dict[str, Any]
 
@@ -56,6 +57,10 @@ class SharedState:
             own = [table for table in self._tables if not name or (listing and table.candidates is listing.candidates)]
             return own[-1] if own else None
 
+    def serving(self, scope: Scope) -> Table | None:
+        with self._lock:
+            return next((table for table in reversed(self._tables) if table.serves(scope)), None)
+
     def state(self, name: str = "") -> Answer:
         with self._current():
             totals: Answer = {decision: self._decisions.totals[decision] for decision in DECISIONS}
@@ -63,17 +68,14 @@ class SharedState:
 
     def open(self, view: View, known: frozenset[str], near: Sequence[str], replaces: str) -> Answer | None:
         """Make a list, and open it at the first of the words `near`. None if no table in memory serves the view."""
-        scope = view.scope
         with self._current():
             self._listings.pop(replaces, None)
-            table = next((each for each in reversed(self._tables) if each.serves(scope)), None)
-            if table is None:
+            if not (table := self.serving(view.scope)) or not table.can_sort(view.sort):
                 return None
             self._tables.sort(key=lambda each: each is table)
-            name, listing = secrets.token_hex(8), Listing(table.candidates, view, known, self._decisions.kinds)
-            self._listings[name] = listing
-            if len(self._listings) > _LISTS_KEPT:
-                del self._listings[next(iter(self._listings))]
+            table.candidates.admit_extras()
+            listing = Listing(table.candidates, view, known, self._decisions.kinds, self._learn(table, view))
+            name = self._name(listing)
             spot = listing.find(near, or_between=not view.search) or Spot(listing.first_undecided(), False)
             return {
                 "list": name,
@@ -83,7 +85,8 @@ class SharedState:
                 "all_decided": listing.all_decided,
                 "candidates": table.candidates.size,
                 "min_count": listing.min_count,
-                "columns": table.candidates.figure_names,
+                "last_column": listing.last_column,
+                "examples": listing.learned and listing.learned.summary,
                 "ranges": table.candidates.ranges,
                 "points": table.candidates.points(listing.mask),
                 "place": spot.place,
@@ -91,19 +94,31 @@ class SharedState:
                 "page": self.page(name, spot.place // PAGE_SIZE),
             }
 
+    def reorder(self, name: str, after: int, replaces: str) -> Answer:
+        """Make a second list that has learned from the latest decisions. The first stays, for the tab to choose."""
+        table, listing = self.table_of(name), self._listing(name)
+        if not table or not (learned := self._learn(table, listing.view)):  # No decision waits for the learning.
+            raise Problem("listGone", 410)
+        with self._current():
+            self._listings.pop(replaces, None)
+            name = self._name(listing.reordered(after, learned))
+            in_sight = {max(after + distance, 0) // PAGE_SIZE for distance in (-PAGE_SIZE // 4, PAGE_SIZE // 4)}
+            pages = [self.page(name, number) for number in in_sight]
+            return {"list": name, "pages": pages, "examples": learned.summary}
+
     def page(self, name: str, number: int) -> Answer:
         with self._current():
-            rows = self._listing(name).figures(number * PAGE_SIZE, (number + 1) * PAGE_SIZE)
+            listing = self._listing(name)
+            rows = listing.figures(listing.rows[number * PAGE_SIZE : (number + 1) * PAGE_SIZE])
             return {"number": number, "version": self._decisions.version, "rows": list(map(self.reviewed, rows))}
 
     def find(self, name: str, word: str) -> Answer:
         """Where a word is or would be in a list, and its figures in that list's table."""
         with self._current():
             listing = self._listing(name)
-            spot, candidates = listing.find([word]), listing.candidates
-            row = {"word": word}
-            if (number := candidates.rows_of([word])[0]) is not None:
-                row |= {each: candidates.column(each, np.array([number]))[0] for each in candidates.figure_names}
+            spot, number = listing.find([word]), listing.candidates.rows_of([word])[0]
+            is_held = number is not None and number < len(listing.mask)
+            row = listing.figures(np.array([number]))[0] if is_held else {"word": word}
             return {"row": self.reviewed(row), **(spot._asdict() if spot else {"place": None, "listed": False})}
 
     def reviewed(self, row: Answer) -> Answer:
@@ -160,10 +175,25 @@ class SharedState:
             yield
 
     def _listing(self, name: str) -> Listing:
-        if name not in self._listings:
-            raise Problem("listGone", 410)
-        self._listings[name] = self._listings.pop(name)
-        return self._listings[name]
+        with self._lock:
+            if name not in self._listings:
+                raise Problem("listGone", 410)
+            self._listings[name] = self._listings.pop(name)  # The one used last comes last.
+            return self._listings[name]
+
+    def _name(self, listing: Listing) -> str:
+        self._listings[name := secrets.token_hex(8)] = listing
+        if len(self._listings) > _LISTS_KEPT:
+            del self._listings[next(iter(self._listings))]
+        return name
+
+    def _learn(self, table: Table, view: View) -> Learned | None:
+        if view.sort != "likeness" or not table.learner:
+            return None
+        (word, since), cache = view.like, self._decisions
+        with self._lock:
+            decided = {each: its for each, its in cache.by_word.items() if cache.versions[each] > since}
+        return table.learner.learn(examples_of(decided, word))
 
     def _keep(self, tables: list[Table]) -> None:
         self._tables, held = tables, [table.candidates for table in tables]

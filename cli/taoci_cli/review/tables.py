@@ -10,6 +10,7 @@ import numpy as np
 
 import taoci
 from taoci_cli.review.candidates import Candidates, DecisionsByWord, Page, with_kind_codes
+from taoci_cli.review.likeness import Learner
 from taoci_cli.review.problems import refused_as
 from taoci_cli.review.view import Scope
 
@@ -39,12 +40,23 @@ class Table:
         self.decided: DecisionsByWord = {}  # The decisions that its rows depend on, if any.
         # An index of just this table's text. It stays open, so that a word's details are of the same text as its row.
         self.source = self._index_of_batches(index, settings) if scope.batch else index
+        self.glossary = index.glossary(batch=scope.batch)
+        self.learner: Learner | None = None
         self.candidates = self._read(index, allow_stale)
         # Scores made in scratch space, while a writer was busy, are fresh although the stored ones are not.
         self._were_stored = not scope.batch and index.info().scores_current
 
     def serves(self, scope: Scope) -> bool:
         return (scope.batch, scope.trends) == (self.scope.batch, False) and self._serves(scope.min_count, scope.every)
+
+    def can_sort(self, sort: str) -> bool:
+        return self.learner is not None if sort == "likeness" else sort in self.candidates.sorted_by
+
+    def prepare(self, sort: str) -> None:
+        if sort == "likeness":
+            self.learner = Learner(self.glossary.likeness(), self.candidates)
+        elif not self.can_sort(sort):
+            self.candidates.sort_by(sort)
 
     def mark(self, changes: DecisionsByWord) -> None:
         self.candidates.mark(changes)
@@ -72,7 +84,7 @@ class Table:
             found = source.look_up(words, edges=edges) | {"kind": np.full(len(words), "noun")}
             return with_kind_codes(found) | {"candidate": np.zeros(len(words), bool)}
 
-        return Candidates(page, table.default_min_count, table.candidate_min_count, look_up)
+        return Candidates(page, (table.default_min_count, table.candidate_min_count), self.glossary.column, look_up)
 
     def _joined(self, pages: Iterable[Page], *more: str) -> Page:
         """One page of all rows, with the usual columns and `more`."""
@@ -106,7 +118,9 @@ class TrendTable(Table):
         page["kind"][corrected] = with_kind_codes(self.source.look_up(page["word"][corrected].tolist()))["kind"]
         by_word = np.argsort(page["word"])
         page = {name: column[by_word] for name, column in page.items()}
-        return Candidates(page, self._own.default_min_count, self._own.candidate_min_count, None)
+        return Candidates(
+            page, (self._own.default_min_count, self._own.candidate_min_count), self.glossary.column, None
+        )
 
     def serves(self, scope: Scope) -> bool:
         return not self._is_outdated and self._loosest(scope) == self.scope

@@ -32,6 +32,12 @@ class View(NamedTuple):
     search: str = ""
     reverse: bool = False
     trends: bool = False  # list only the words that set the batches apart
+    # For "more like this": the word, and the version of the decisions after which they count as examples too.
+    like: tuple[str | None, int] = (None, 0)
+
+    @property
+    def sort(self) -> str:
+        return self.options.get("sort") or "score"
 
     @property
     def filters(self) -> taoci.Filters:
@@ -50,7 +56,7 @@ class View(NamedTuple):
         if self.show == "rejected":
             return None
         arguments = ["taoci", "trends" if self.trends else "words", store]
-        given: dict[str, Any] = {"batch": self.batch, **self.options}
+        given: dict[str, Any] = {"batch": self.batch, **self.options} | ({"like": "like.txt"} if self.like[0] else {})
         for name, value in given.items():
             for each in value if isinstance(value, list | tuple) else [value]:
                 arguments += [f"--{name.replace('_', '-')}", *([] if each is True else [str(each)])]
@@ -66,14 +72,17 @@ def view_of(values: dict[str, Any], edges: str | None, batch: tuple[str, ...]) -
         name: values[name] for name in _FILTERS if values.get(name) is not None and values[name] is not False
     }
     if show in ("accepted", "rejected"):  # These hold every decision, whatever the filters say.
-        batch, options = (), {"accepted": True, "sort": options.get("sort") if options.get("sort") != "trend" else None}
+        sort = options.get("sort")
+        batch, options = (), {"accepted": True, "sort": None if sort in ("trend", "likeness") else sort}
     elif "min_pmi" not in options and "min_entropy" not in options:
         options = {"min_score": 0} | options  # An empty box is no cut, where no option would be the default one.
     options = {name: value for name, value in (options | {"edges": edges}).items() if value is not None}
     trends = options.get("sort") == "trend" or bool(values.get("trends") and "accepted" not in options)
     if trends and not batch:
         raise Problem("noTrend")
-    return View(options, batch, show, str(values.get("search", "")), bool(values.get("reverse")), trends)
+    word, version = (options.get("sort") == "likeness" and values.get("like")) or (None, 0)
+    like = word and str(word), int(version)
+    return View(options, batch, show, str(values.get("search", "")), bool(values.get("reverse")), trends, like)
 
 
 def batches_between(names: list[str], first: str, last: str) -> tuple[str, ...]:

@@ -33,7 +33,11 @@ export class Cursor {
 
   /** Whether at `time` the user could know which word is on show, and had asked for no other. */
   isSettledAt(time) {
-    return this.#arrived === this.turn && time >= this.#seenFrom;
+    return !this.isMoving && time >= this.#seenFrom;
+  }
+
+  get isMoving() {
+    return this.#arrived !== this.turn;
   }
 
   get isPastEnd() {

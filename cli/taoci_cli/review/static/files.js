@@ -45,14 +45,13 @@ export function setUpFiles(formats, state, onImported) {
     // The user agreed to overrule the words that were named, and a file that was saved again may hold others.
     const isChanged = before && (await before.text()) !== (await copy.text());
     if (isChanged) throw problem({ kind: "fileChanged", values: { name: file.name } });
-    const { changed, unchanged, conflicts, step } = await upload(`decisions?replace=${!!before}`, copy);
+    const { changed, unchanged, conflicts, absent, step } = await upload(`decisions?replace=${!!before}`, copy);
     const done = t("imported", { changed, unchanged });
     await onImported(step, done);
-    const undoing = step ? [` ${t("undoImport")}`] : [];
-    if (!conflicts.length) return [done, ...undoing];
-    $("import-replace").hidden = false;
+    const some = (key, words) => words.length && t(key, { n: words.length, words: words.slice(0, 5).join("、") });
+    $("import-replace").hidden = !conflicts.length;
     $("import-replace").onclick = () => report(() => importFile(file, copy));
-    return [done, ...undoing, ` ${t("conflicts", { n: conflicts.length, words: conflicts.slice(0, 5).join("、") })}`];
+    return [done, step && t("undoImport"), some("absent", absent), some("conflicts", conflicts)].filter(Boolean).join(" ");
   }
   onFiles($("import"), $("import-file"), ([file]) => report(() => importFile(file)));
 }

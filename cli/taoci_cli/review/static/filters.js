@@ -19,8 +19,9 @@ export class Filters {
   constructor(state, changed, page) {
     this.#changed = changed;
     this.#state = state;
-    const view = { search: "", show: "listed", sort: "score", reverse: false, trends: false, first: "", last: "" };
-    this.values = { ...this.#defaults, ...view, ...recall("filters") };
+    const order = { sort: "score", reverse: false, like: null };
+    const view = { search: "", show: "listed", trends: false, first: "", last: "" };
+    this.values = { ...this.#defaults, ...order, ...view, ...recall("filters") };
     this.#thresholds = ["score", "count", "pmi", "entropy"].map((name) => [
       name,
       new Threshold(name, (value) => this.set({ [`min_${name}`]: value })),
@@ -40,10 +41,13 @@ export class Filters {
     $("loosen").onclick = () => this.set({ ...NO_FILTERS, off: this.#state.glossaries.map(({ path }) => path) });
     for (const tab of $("tabs").children) tab.onclick = () => this.set({ show: tab.dataset.show });
     for (const column of $("columns").querySelectorAll("button")) {
-      const sort = column.dataset.sort;
-      column.onclick = () => this.#sort(sort, sort === this.values.sort && !this.values.reverse);
+      column.onclick = () => {
+        const { sort } = column.dataset;
+        if (sort === this.values.sort) this.set({ sort, reverse: !this.values.reverse });
+        else this.#sort(sort);
+      };
     }
-    $("sort").onchange = () => this.#sort($("sort").value, false);
+    $("sort").onchange = () => this.#sort($("sort").value);
     for (const end of ["first", "last"]) $(`${end}-batch`).onchange = () => this.#chooseBatch(end);
     for (const kind of state.kinds) {
       const button = Object.assign(document.createElement("button"), { textContent: t(`kind.${kind}`), value: kind });
@@ -70,7 +74,7 @@ export class Filters {
 
   /** What the server is asked for. */
   get view() {
-    const { off, first, last, ...values } = this.values;
+    const { off, first, last, orderBefore, ...values } = this.values;
     const sound = this.#state.glossaries.filter(({ path, words }) => words !== null && !off.includes(path));
     return { ...values, known: sound.map(({ path }) => path), batches: first ? [first, last] : null };
   }
@@ -80,6 +84,15 @@ export class Filters {
     remember("filters", this.values);
     this.#draw();
     this.#changed(changes);
+  }
+
+  /** Order by likeness to a word, and to the decisions after the `version`. With null, go back to the order before. */
+  like(word, version) {
+    const { sort, like, orderBefore } = this.values;
+    if (!word) return this.#sort(orderBefore);
+    $("search").value = "";
+    const show = this.apply ? this.values.show : "listed";
+    this.#sort("likeness", { like: [word, version], orderBefore: like ? orderBefore : sort, search: "", show });
   }
 
   switchGlossary(path, isOn) {
@@ -112,11 +125,22 @@ export class Filters {
   }
 
   get #defaults() {
-    return { ...NO_FILTERS, off: [], ...this.#state.start };
+    return { ...NO_FILTERS, off: [], ...this.#state.start, min_score: this.#defaultCut(this.values?.sort) };
   }
 
-  #sort(sort, reverse) {
-    this.set({ ...(sort === "trend" && this.#withTrends(true)), sort, reverse });
+  #sort(sort, more) {
+    const trends = sort === "trend" && this.#withTrends(true);
+    this.set({ ...trends, ...this.#withOrder(sort), ...more });
+  }
+
+  /** The changes that set an order. Likeness has a lower cut on score, unless the user has moved the cut. */
+  #withOrder(sort) {
+    const isDefault = this.values.min_score === this.#defaultCut(this.values.sort);
+    return { sort, reverse: false, like: null, ...(isDefault && { min_score: this.#defaultCut(sort) }) };
+  }
+
+  #defaultCut(sort) {
+    return sort === "likeness" ? this.#state.likeness_min_score : this.#state.start.min_score;
   }
 
   /** The changes that switch the list of trends on or off. */
@@ -124,7 +148,7 @@ export class Filters {
     if (!trends) return { trends, ...(this.values.sort === "trend" && { sort: "score" }) };
     // A trend is that of some batches; by default, as in `taoci trends`, of the latest.
     const latest = this.#state.batches.at(-1);
-    return { trends, sort: "trend", reverse: false, ...(!this.values.first && { first: latest, last: latest }) };
+    return { trends, ...this.#withOrder("trend"), ...(!this.values.first && { first: latest, last: latest }) };
   }
 
   #chooseBatch(end) {
@@ -146,7 +170,7 @@ export class Filters {
     $("batches").hidden = $("by-trend").hidden = $("by-trend").disabled = this.#state.batches.length < 2;
     $("first-batch").value = values.first;
     Object.assign($("last-batch"), { value: values.last, disabled: !values.first });
-    const sort = values.sort === "trend" && !this.apply ? "score" : values.sort;
+    const sort = ["trend", "likeness"].includes(values.sort) && !this.apply ? "score" : values.sort;
     $("sort").value = sort;
     $("thresholds").disabled = !this.apply;
     press($("tabs"), "show", values.show);

@@ -8,7 +8,8 @@ const DOUBLE_CLICK_MILLISECONDS = 250;
 // Safari sends the key that ends a composition after `compositionend`, and marks it only by this code.
 const INPUT_METHOD = 229;
 
-export function listen(cursor, list, decisions, kinds) {
+/** `shortcuts` are further keys, with what each does. */
+export function listen(cursor, list, decisions, kinds, shortcuts) {
   const steps = {
     j: () => 1,
     k: () => -1,
@@ -26,6 +27,7 @@ export function listen(cursor, list, decisions, kinds) {
     u: () => decisions.undo(),
     "/": () => enter($("search")),
     g: () => enter($("position")),
+    ...shortcuts,
   };
   for (const [number, kind] of [null, ...kinds].entries()) {
     actions[number] = (time) => decisions.correct(kind, time);

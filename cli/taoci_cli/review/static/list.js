@@ -21,6 +21,7 @@ export class WordList {
   #selected = { place: -1 };
   #version = 0; // of the decisions; an older page stays on show until it has been fetched again
   #pageSize = 1;
+  #lastColumn = null; // one of ORDER_FIGURES, if the list has any
   #pages = new Map();
   #loading = new Map();
   #top = 0; // pixels of the unscaled list above the window
@@ -49,11 +50,12 @@ export class WordList {
   }
 
   /** Start on the server's answer for a new list, with `place` at the height where the selection was. */
-  show({ list = null, table = null, total = 0, page, page_size = 1, place = 0 }) {
+  show({ list = null, table = null, total = 0, page, page_size = 1, place = 0, last_column = null }) {
     const height = Math.max(this.#selected.place, 0) * ROW_HEIGHT - this.#top;
     this.name = list;
     this.table = table;
     this.total = total;
+    this.#lastColumn = last_column;
     this.#pageSize = page_size;
     this.#pages = new Map(page && [[page.number, page]]);
     this.#loading = new Map();
@@ -61,6 +63,14 @@ export class WordList {
     $("list-height").style.height = `${Math.min(total * ROW_HEIGHT, MOST_PIXELS)}px`;
     $("listing").style.setProperty("--rank-width", `${Math.max(3, String(total).length) * 7 + 4}px`);
     this.#scrollTo(place * ROW_HEIGHT - height);
+  }
+
+  /** Take a list of the same words in another order, without scrolling. */
+  changeOver({ list, pages }) {
+    this.name = list;
+    this.#pages = new Map(pages.map((page) => [page.number, page]));
+    this.#loading = new Map();
+    this.#draw();
   }
 
   /** The decisions have reached `version`. If the `change` to one word's row is known, it shows at once. */
@@ -168,8 +178,9 @@ export class WordList {
     const word = element("span", `word ${size}`, row.word);
     Object.assign(word, { lang: "zh", title: row.word });
     const kind = element("span", row.corrected ? "kind corrected" : "kind", figure("kind", row.corrected ?? row.kind));
-    const names = ["count", "pmi", "entropy", "score", "trend"];
+    const names = ["count", "pmi", "entropy", "score"];
     node.append(mark, word, kind, ...names.map((name) => element("span", name, figure(name, row[name]))));
+    if (this.#lastColumn) node.append(element("span", "last", figure(this.#lastColumn, row[this.#lastColumn])));
     return node;
   }
 }

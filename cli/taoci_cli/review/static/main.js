@@ -1,14 +1,17 @@
 // Wires the panels together, and keeps them in step with the server.
 
 import { get, pause, post, query } from "./api.js";
+import { Concordance } from "./concordance.js";
 import { Cursor } from "./cursor.js";
 import { Decisions } from "./decisions.js";
 import { Details } from "./details.js";
 import { $ } from "./dom.js";
 import { setUpFiles } from "./files.js";
 import { Filters } from "./filters.js";
+import { Forms } from "./forms.js";
 import { listen } from "./keys.js";
 import { switchLanguage, t, translatePage } from "./language.js";
+import { Learning } from "./learning.js";
 import { WordList } from "./list.js";
 import { Plot } from "./plot.js";
 import { clearProblem, showProblem, watched } from "./problems.js";
@@ -34,9 +37,12 @@ const list = new WordList((word, extend) => cursor.goTo(word, extend), failed);
 const cursor = new Cursor(list, changed);
 const plot = new Plot((word) => cursor.goTo(word));
 const timeline = new Timeline();
+const concordance = new Concordance(list);
+const forms = new Forms(list, (word) => cursor.goTo(word));
 const details = new Details(list, ({ word, pmi, entropy }) => "pmi" in cursor.row || plot.select([word, pmi, entropy]));
 const decisions = new Decisions(cursor, list, { changed, saved, relist: () => relist({}), restored });
 const filters = new Filters(state, relist, { refresh: ask, record: (step, text) => decisions.record(step, text) });
+const learning = new Learning(cursor, list, decisions, filters);
 
 /** Draw all that follows from the cursor. */
 function changed() {
@@ -44,6 +50,8 @@ function changed() {
   list.select(cursor);
   showSelection(cursor, filters.scope);
   details.show(row);
+  concordance.show(row?.word);
+  forms.show(row?.word, state);
   timeline.show(row?.word, state, filters.view.batches);
   if (!row || "pmi" in row) plot.select(row && [row.word, row.pmi, row.entropy]);
   $("accept").ariaDisabled = $("reject").ariaDisabled = !decisions.canDecide();
@@ -90,6 +98,7 @@ async function fetchList(request) {
   list.show(answer);
   showList(answer, filters);
   filters.span(answer);
+  learning.describe(answer.examples);
   const { min_pmi: pmi, min_entropy: entropy } = filters.apply ? filters.values : {};
   plot.update({ ranges: answer.ranges, passing: answer.points, thresholds: { pmi, entropy } });
   if (table !== answer.table) plot.fetch(list.name);
@@ -104,6 +113,7 @@ function lackList(error, progress) {
   if (error) [wanted, listFailure] = [null, error];
   list.show({});
   cursor.leave();
+  learning.describe(null);
   plot.update({ passing: [] });
   showNoList({ error, progress });
 }
@@ -117,6 +127,7 @@ function saved(totals, row, change) {
   if (row && row.word === cursor.row?.word) details.showReview(Object.assign(cursor.row, change));
   // By then the cursor has mostly moved on, and there is nothing to ask again.
   setTimeout(() => (!row || row.word === cursor.row?.word) && details.refresh());
+  if (!change || "decision" in change) setTimeout(learning.reorder);
   if (!isAlone) plot.fetch(list.name);
   else if ("decision" in change) plot.mark([row.word, row.pmi, row.entropy], change.decision);
 }
@@ -152,7 +163,7 @@ async function poll() {
   if (!document.hidden) await ask().catch((error) => showProblem(error, "state"));
 }
 
-$("rescore").onclick = () => post(query("rescore", { list: list.name })).then(ask);
+$("rescore").onclick = () => post(query("rescore", { list: list.name ?? "" })).then(ask);
 $("open-filters").onclick = () => {
   document.body.classList.toggle("filtering");
   changed();
@@ -160,7 +171,8 @@ $("open-filters").onclick = () => {
 window.onresize = $("position").onblur = changed;
 document.onvisibilitychange = window.onfocus = poll;
 setUpFiles(Object.fromEntries(state.formats), () => state, imported);
-listen(cursor, list, decisions, state.kinds);
+$("more-like").onclick = () => cursor.row && filters.like(cursor.row.word, state.version);
+listen(cursor, list, decisions, state.kinds, { m: $("more-like").onclick, o: () => concordance.toggle() });
 showState(state);
 relist();
 $("list").focus();

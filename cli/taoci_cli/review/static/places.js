@@ -5,21 +5,23 @@ import { recall, remember } from "./storage.js";
 
 const START = { near: [], listed: true };
 // After a change to one of these, the old place means nothing, and the list opens at its first undecided word.
-const RESTARTING = ["sort", "first", "trends", "like"];
+const RESTARTING = ["sort", "first", "trends"];
 
 export class Places {
   /** For each list, the marks of the word last `shown` and of the one that the user last `chosen`. */
   #lists = recall("places") ?? {};
-  /** The name of the list on show. Listed and Undecided share one, and a search's results have their own. */
+  /** The list on show. Listed and Undecided count as one; a search and "more like this" each count as another. */
   current = "words";
 
   /** The mark to open a view at, after the user's `changes` to the controls. */
-  open({ show, search }, changes) {
-    const tab = ["accepted", "rejected"].includes(show) ? show : "words";
+  open({ show, search, like, sort }, changes) {
+    const tab = ["accepted", "rejected"].includes(show) ? show : like ? "alike" : "words";
     const { shown: left } = this.#marks;
+    const isBack = this.current.startsWith("alike") && tab === "words" && this.#lists.words?.sort === sort;
     this.current = search ? `${tab} search` : tab;
     if (!search) this.#endSearches();
-    if (RESTARTING.some((name) => name in (changes ?? {}))) return START;
+    this.#set({ sort });
+    if (!isBack && RESTARTING.some((name) => name in (changes ?? {}))) return START;
     if (changes?.search) {
       this.#marks.chosen = null;
       const { chosen, shown } = this.#lists[tab] ?? {};

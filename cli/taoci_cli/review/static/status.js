@@ -22,11 +22,13 @@ export function showState(state) {
   $("stale-failure").replaceChildren(...(state.failure ? explain(state.failure) : []));
 }
 
-export function showList({ total, filtered, all_decided, command, columns }, filters) {
+export function showList({ total, filtered, all_decided, command, last_column }, filters) {
   const { show, search, reverse } = filters.values;
   const isCut = filters.apply && filtered > 0;
   $("total").textContent = t(total === 1 ? "totalOne" : "total", { n: whole(total) });
-  $("listing").classList.toggle("trends", columns.includes("trend"));
+  $("listing").classList.toggle("has-last", !!last_column);
+  $("last-column").textContent = t(last_column) ?? "";
+  $("last-column").dataset.sort = last_column;
   $("empty").hidden = total > 0;
   $("loosen").hidden = !isCut;
   let why = isCut ? "nothingPasses" : "noCandidates";
@@ -40,6 +42,7 @@ export function showList({ total, filtered, all_decided, command, columns }, fil
   // An option stays on one line with its value.
   $("command").replaceChildren(...(command ?? "").split(/(?<= )(?=--)/).map((part) => element("span", "", part)));
   const own = [search && t("own.search"), show === "undecided" && t("own.undecided"), reverse && t("own.reverse")];
+  if (filters.values.like) own.push(t("own.like", { word: filters.values.like[0] }));
   $("command-note").textContent = own.filter(Boolean).join(" ");
 }
 

@@ -51,7 +51,7 @@ export class Threshold {
       apply(isInvalid || waits ? before : value);
       box.ariaInvalid = isInvalid;
       const applied = t("applied", { value: before ?? box.placeholder });
-      this.#note.textContent = isInvalid ? `${t(`${name}Valid`)} ${applied}` : waits ? `${t(`${name}Waits`)} ${applied}` : "";
+      this.#note.textContent = isInvalid || waits ? `${t(name + (isInvalid ? "Valid" : "Waits"))} ${applied}` : "";
     };
     box.addEventListener("compositionend", box.oninput);
     box.onblur = () => {

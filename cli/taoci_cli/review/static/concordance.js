@@ -1,0 +1,71 @@
+// Every occurrence of the word on show, aligned on the word. It takes the place of the examples when asked for.
+
+import { get } from "./api.js";
+import { $, element, fileName } from "./dom.js";
+import { t } from "./language.js";
+import { explain } from "./problems.js";
+
+// The server searches from the start each time, so each request asks for as many lines again as are on show.
+const FEWEST_LINES = 100;
+const MOST_LINES = 20_000;
+
+export class Concordance {
+  #list;
+  #word = null;
+  #table = null;
+  /** Stands for the concordance that is open, so that a late answer for an earlier one is dropped. */
+  #opened = null;
+
+  constructor(list) {
+    this.#list = list;
+    $("toggle-concordance").onclick = () => this.toggle();
+    $("more-lines").onclick = () => this.#fetch();
+    this.#open(false);
+  }
+
+  /** Another word starts with its examples again, since a concordance may search all the text. */
+  show(word) {
+    if (word === this.#word && this.#list.table === this.#table) return;
+    [this.#word, this.#table] = [word, this.#list.table];
+    this.#open(false);
+  }
+
+  toggle() {
+    if (this.#word) this.#open(!this.#opened);
+  }
+
+  #open(isOpen) {
+    this.#opened = isOpen ? {} : null;
+    $("lines").replaceChildren();
+    $("concordance").hidden = !isOpen;
+    $("examples").hidden = $("examples-note").hidden = isOpen;
+    $("examples-heading").textContent = t(isOpen ? "concordance" : "examples");
+    $("toggle-concordance").textContent = t(isOpen ? "showExamples" : "showConcordance");
+    if (isOpen) this.#fetch();
+  }
+
+  async #fetch() {
+    const [opened, start] = [this.#opened, $("lines").children.length];
+    const end = Math.min(Math.max(2 * start, FEWEST_LINES), MOST_LINES);
+    $("more-lines").hidden = true;
+    $("lines-note").textContent = t("searching");
+    const request = get("concordance", { string: this.#word, list: this.#list.name, start, end });
+    const { lines, has_more, error } = await request.catch((error) => ({ error }));
+    if (opened !== this.#opened) return;
+    $("more-lines").hidden = !error && (!has_more || end === MOST_LINES);
+    if (error) return $("lines-note").replaceChildren(...explain(error));
+    $("lines").append(...lines.map(line));
+    const note = !has_more ? "allLines" : end === MOST_LINES ? "mostLines" : "someLines";
+    $("lines-note").textContent = t(note, { n: start + lines.length });
+  }
+}
+
+function line({ before, word, after, source, line, batch }) {
+  const place = element("cite", "", `${fileName(source)}:${line}`);
+  const left = element("span", "before", element("span", "", before));
+  const node = element("li", "", left, element("mark", "", word), element("span", "after", after), place);
+  node.title = `${before}${word}${after}\n${source}:${line} · ${batch}`;
+  // A touch screen shows no title.
+  node.onclick = () => getSelection().isCollapsed && node.classList.toggle("whole");
+  return node;
+}
