@@ -5,15 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from taoci.cutting.model import (
-    AS_FIRST,
-    AS_LAST,
+    DENSE,
     DOUBLED,
     ECHOED,
     FIRST,
+    JOINS,
     LAST,
     LONGEST_PATTERN,
     SINGLE,
-    SYMBOL_KIND,
     TAGS,
     WEIGHT,
 )
@@ -36,18 +35,19 @@ class Weights(NamedTuple):
     symbol_groups: F32
     patterns: F32
     pattern_groups: F32
+    lengths: F32  # in row 1
 
     @classmethod
     def zeros(cls, patterns: Patterns) -> "Weights":
-        shapes = [(rows, SYMBOL_KIND) for rows in (0x10000, patterns.symbol_group.max() + 1)]
+        shapes = [(rows, JOINS) for rows in (0x10000, patterns.symbol_group.max() + 1)]
         shapes += [(rows, WEIGHT + 1) for rows in (len(patterns.group), patterns.group.max() + 1)]
-        return cls(*(np.zeros((*shape, 2), np.float32) for shape in shapes))
+        return cls(*(np.zeros((*shape, 2), np.float32) for shape in [*shapes, (2, DENSE)]))
 
 
 class Rates(NamedTuple):
     step: float = 0.25
     damping: float = 1.0  # added to the sum of squares, so that a rare pattern's first step is small
-    margin: float = 1.0  # each wrong cut or join gets this head start in training, which makes the model cautious
+    margin: float = 1.5  # each wrong cut or join gets this head start in training, which makes the model cautious
     forget: float = 0.15  # how often a pattern's own weights are hidden, which teaches its group's
 
 
@@ -130,12 +130,10 @@ def _visit(
     own, groups = weights.symbols, weights.symbol_groups
     for at in range(len(text)):
         row, group = text[at], patterns.symbol_group[text[at]]
-        for column in range(AS_FIRST):
+        for column in range(JOINS):
             _touch(own, row, groups, group, column, tags, at + column // TAGS, column % TAGS, rates, learn)
         for length in range(2, min(_LONGEST_WORD, len(text) - _CONTEXT - at) + 1):
-            last, size = text[at + length - 1], min(length, 4) - 2
-            _touch(own, row, groups, group, AS_FIRST + size, words, at, length, rates, learn)
-            _touch(own, last, groups, patterns.symbol_group[last], AS_LAST + size, words, at, length, rates, learn)
+            _touch(weights.lengths, 0, weights.lengths, 1, min(length, DENSE + 1) - 2, words, at, length, rates, learn)
     own, groups = weights.patterns, weights.pattern_groups
     for arc in range(len(arcs)):
         start, stop, group = arcs[arc, START], arcs[arc, STOP], patterns.group[arcs[arc, WORD]]

@@ -18,8 +18,8 @@ from training.segmenter.kinds import learn_kinds
 from training.segmenter.patterns import Patterns, choose_patterns
 from training.silver import Silver
 
-_PASSES = 3
-_LEAST_WEIGHT = 0.15  # in nats. A pattern that is no word, and has no weight as large as this, is left out.
+_PASSES = 2
+_LEAST_WEIGHT = 0.4  # in nats. A pattern that is no word, and has no weight as large as this, is left out.
 
 
 def train_segmenter(texts: Iterable[Silver], curated: Container[str], path: Path, passes: int = _PASSES) -> None:
@@ -44,9 +44,9 @@ def rounded(weights: Weights, patterns: Patterns, corpus: Corpus, table: U32) ->
     singles[:, 0] = np.arange(1 << 16)
     kind_scores, kinds = learn_kinds(corpus, np.concatenate([singles, patterns.spellings]))
     symbols = np.zeros((1 << 16, layout.SYMBOL_COLUMNS), np.int8)
-    symbols[:, : layout.SYMBOL_KIND] = _steps(weights.symbols + weights.symbol_groups[patterns.symbol_group])
+    symbols[:, : layout.JOINS] = _steps(weights.symbols + weights.symbol_groups[patterns.symbol_group])
     symbols[:, layout.JOINS] = joining_symbols()
-    symbols[:, layout.SYMBOL_KIND] = np.where(joining_symbols(), kinds[: 1 << 16], KINDS.index("other"))
+    symbol_kinds = np.where(joining_symbols(), kinds[: 1 << 16], KINDS.index("other")).astype(np.int8)
 
     rows = np.zeros((len(patterns.group), layout.PATTERN_COLUMNS), np.int8)
     rows[1:, : layout.IS_WORD] = _steps(weights.patterns + weights.pattern_groups[patterns.group])[1:]
@@ -54,7 +54,9 @@ def rounded(weights: Weights, patterns: Patterns, corpus: Corpus, table: U32) ->
     rows[FIRST_PATTERN:, layout.KIND] = kinds[1 << 16 :] * is_word[FIRST_PATTERN:]
     kept = is_word | (np.abs(weights.patterns[:, :, 0]).max(axis=1) >= _LEAST_WEIGHT)
     kept[:FIRST_PATTERN] = True
-    model = Model(table, symbols, np.zeros(0, np.uint64), rows[kept], kind_scores)
+    model = Model(
+        table, symbols, np.zeros(0, np.uint64), rows[kept], _steps(weights.lengths)[1], symbol_kinds, kind_scores
+    )
     return model, patterns.spellings[kept[FIRST_PATTERN:]]
 
 

@@ -51,6 +51,8 @@ def choose_patterns(corpus: Corpus, table: U32) -> Patterns:
     counts = _frequent(corpus.symbols, 2, _LEAST_PAIRS) | _frequent(corpus.symbols, 3, _LEAST_TRIPLES)
     learned = {word for word, n in uses.items() if n >= _LEAST_USES and len(sources[word]) > 1}
     strings = sorted(s for s in {*counts, *learned, *_general_words(table)} if 2 <= len(s) <= LONGEST_PATTERN)
+    seen = {string: max(counts.get(string, 0), uses[string]) for string in strings}
+    strings.sort(key=lambda string: -(seen[string] + 1).bit_length())  # so that the commonest rows share the cache
     spellings = code_points(np.array(strings))
     entries, lengths = general_dictionary().entries(spellings), np.count_nonzero(spellings, axis=1)
     is_general, is_learned = levels(entries) > 0, np.array([string in learned for string in strings])
@@ -59,8 +61,9 @@ def choose_patterns(corpus: Corpus, table: U32) -> Patterns:
         [np.minimum(lengths, 5), tags(entries), -(-levels(entries) // _LEVELS_IN_A_GROUP), is_learned & ~is_general]
     )
     group = np.unique(shapes, axis=1, return_inverse=True)[1].reshape(-1)
-    seen = np.array([max(counts.get(string, 0), uses[string]) for string in strings])
-    dropout = np.where(is_general, 0.1 / (1 + levels(entries) / 20) ** 2, 3 / (3 + seen))
+    dropout = np.where(
+        is_general, 0.1 / (1 + levels(entries) / 20) ** 2, 3 / (3 + np.array([seen[string] for string in strings]))
+    )
     # Strings that are no words have nothing in common: theirs is group 0, which stays empty.
     group = np.where(is_general | is_learned, group, -1)
     lead = np.zeros(FIRST_PATTERN, np.int64)

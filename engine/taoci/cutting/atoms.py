@@ -10,7 +10,7 @@ import numpy as np
 
 from taoci.runtime.arrays import I32, U32
 from taoci.runtime.hashing import EMPTY_STRING
-from taoci.runtime.kernels import extend_hash, inlined, kernel
+from taoci.runtime.kernels import extend_hash, inlined, kernel, tight_kernel
 
 # A table gives each code point its type, above the form in which it is looked up.
 FORM_BITS = 24
@@ -60,7 +60,7 @@ def _put(atoms: Atoms, count: Any, symbol: Any, key: Any, start: Any, end: Any) 
     return count + 1
 
 
-@kernel
+@tight_kernel
 def read_atoms(text: U32, table: U32, atoms: Atoms) -> int:
     """Fill in the atoms of a text, with PADDING at both ends, and return their number."""
     count = at = 0
@@ -92,7 +92,7 @@ def read_atoms(text: U32, table: U32, atoms: Atoms) -> int:
     return count
 
 
-@kernel
+@tight_kernel
 def _next(text: U32, at: int, table: U32) -> tuple[int, int, int]:
     """The type and the form of the first visible character from `at` on, and the place after it."""
     while at < len(text) and table[text[at]] >> FORM_BITS == INVISIBLE:
@@ -111,7 +111,7 @@ def _is_ascii_word(kind: int, form: int) -> bool:
     return kind in (DIGIT, LETTER) and form < 128
 
 
-@kernel
+@tight_kernel
 def _end_of_sign(text: U32, start: int, table: U32) -> int:
     """Signs that go together: …… or ---, the two letters of a flag, and emoji with joiners between them."""
     kind, end = table[text[start]] >> FORM_BITS, start + 1
@@ -129,7 +129,7 @@ def _end_of_sign(text: U32, start: int, table: U32) -> int:
     return end
 
 
-@kernel
+@tight_kernel
 def _read_latin(text: U32, start: int, table: U32) -> tuple[int, int, int]:
     """Where a run of letters and digits ends, with the signs inside it; its symbol; and its key."""
     end, key, letters, digits, dots = start, EMPTY_STRING, 0, 0, 0
@@ -159,7 +159,7 @@ def _read_latin(text: U32, start: int, table: U32) -> tuple[int, int, int]:
     return end, symbol or (YEAR if digits == 4 and not dots else NUMBER), np.int64(key >> u64(33)) | 1 << 31  # type: ignore[return-value]
 
 
-@kernel
+@tight_kernel
 def _joins(text: U32, at: int, between_digits: bool, table: U32) -> bool:
     """Whether the sign at `at`, which has a letter or a digit on each side, belongs with them."""
     _, form, after = _next(text, at, table)
@@ -176,7 +176,7 @@ def _joins(text: U32, at: int, between_digits: bool, table: U32) -> bool:
     return bool(_is_in(_INSIDE_WORDS, form) or (between_digits and _is_in(_INSIDE_NUMBERS, form)))
 
 
-@kernel
+@tight_kernel
 def _end_of_address(text: U32, at: int, table: U32) -> int:
     """An address does not take in the punctuation of the sentence after it."""
     end = at

@@ -9,7 +9,7 @@ from taoci.cutting.model import IS_WORD, JOINS, STEPS, Model
 from taoci.lexicon.lattice import enter_word, value_of
 from taoci.lexicon.lexicon import Lexicon
 from taoci.runtime.arrays import F32, I32, I64, U8, U32, U64, Array, Bools, Strings
-from taoci.runtime.kernels import kernel
+from taoci.runtime.kernels import tight_kernel
 from taoci.text.characters import CODE_POINTS
 from taoci.text.choices import KINDS
 from taoci.text.spelling import code_points
@@ -87,7 +87,7 @@ def weigh_words(words: Vocabulary, model: Model, is_coarse: bool) -> Listed:
     return Listed(slots, rows, int(lengths.max(initial=1)))
 
 
-@kernel
+@tight_kernel
 def _enter(lines: U32, atoms: Atoms, model: Model, slots: U64, lengths: I32, is_known: U8, has_sign: U8) -> None:
     """Enter each word that could be cut out, and note its traits. White space and stops always part words."""
     start = at = PADDING

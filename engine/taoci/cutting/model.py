@@ -5,7 +5,7 @@ A way to cut a sentence scores the sum, over its words, of three things:
 - the *tag scores* of the word's ends: SINGLE for a word of one atom, or else FIRST and LAST. Each symbol adds to
   the tag scores within two places of it. So does each *pattern*, a known string, at and beside its two ends;
 - the weight of the word, if it is a pattern;
-- what its first and last symbols say of a word of that length.
+- a weight for its length.
 """
 
 import os
@@ -28,9 +28,8 @@ TAGS = 3
 DENSE = 4  # words of up to so many atoms are weighed at every place
 LONGEST_PATTERN = 8
 
-# The columns of a symbol's row: tag scores for five places; its weights as the first and as the last of a word of 2, 3,
-# and 4 or more atoms; its kind as a word; and whether it may be a part of a longer word.
-AS_FIRST, AS_LAST, SYMBOL_KIND, JOINS, SYMBOL_COLUMNS = 15, 18, 21, 22, 32
+# The columns of a symbol's row: tag scores for five places, and whether it may be a part of a longer word.
+JOINS, SYMBOL_COLUMNS = 15, 16
 # The columns of a pattern's row: tag scores for the atom before it, its first, its last and the atom after it; its
 # weight as a word; whether it is a word of the dictionary or of the training text; and if so its kind.
 WEIGHT, IS_WORD, KIND, PATTERN_COLUMNS = 12, 13, 14, 16
@@ -43,7 +42,12 @@ class Model(NamedTuple):
     symbols: Array  # int8 [65536, SYMBOL_COLUMNS]
     slots: U64  # a Lexicon of the patterns, whose values are their rows
     patterns: Array  # int8 [patterns, PATTERN_COLUMNS]
+    length_weights: Array  # int8: for a word of 2 to DENSE atoms, and for a longer one
+    symbol_kinds: Array  # int8 [65536]: of a word of one atom
     kind_scores: Array  # int8 [3, 65536, kinds]: of an unknown word, by its first symbol, its last, and its length
+
+
+_AS_THEY_ARE = ("symbols", "length_weights", "symbol_kinds", "kind_scores")
 
 
 def load_model(path: Path) -> Model:
@@ -52,7 +56,7 @@ def load_model(path: Path) -> Model:
         slots = Lexicon.of(spellings, FIRST_PATTERN + np.arange(len(spellings))).slots
         characters = file["characters"] ^ np.arange(len(file["characters"]), dtype=np.uint32)
         patterns = np.ascontiguousarray(file["patterns"].T)
-        return Model(characters, file["symbols"], slots, patterns, file["kind_scores"])
+        return Model(characters, slots=slots, patterns=patterns, **{name: file[name] for name in _AS_THEY_ARE})
 
 
 def save_model(path: Path, model: Model, spellings: Array) -> None:
@@ -62,8 +66,7 @@ def save_model(path: Path, model: Model, spellings: Array) -> None:
         characters=model.characters ^ np.arange(len(model.characters), dtype=np.uint32),
         spellings=np.ascontiguousarray(spellings.T, np.uint16),
         patterns=np.ascontiguousarray(model.patterns.T),
-        symbols=model.symbols,
-        kind_scores=model.kind_scores,
+        **{name: getattr(model, name) for name in _AS_THEY_ARE},
     )
 
 

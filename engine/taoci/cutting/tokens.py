@@ -5,7 +5,7 @@ import numpy as np
 from taoci.cutting.atoms import END, FORM_BITS, PADDING, SPACE, read_atoms, room_for_atoms
 from taoci.cutting.decoding import mark_words
 from taoci.cutting.listed import LISTED_KIND, Listed
-from taoci.cutting.model import IS_WORD, JOINS, KIND, SYMBOL_KIND, Model
+from taoci.cutting.model import IS_WORD, JOINS, KIND, Model
 from taoci.cutting.sentences import LONGEST_SENTENCE
 from taoci.lexicon.lattice import value_of
 from taoci.runtime.arrays import I64, U8, U32
@@ -62,7 +62,7 @@ def find_tokens(text: U32, model: Model, listed: Listed) -> I64:
         if row and listed.rows[row, LISTED_KIND] >= 0:
             kind = listed.rows[row, LISTED_KIND]
         elif stop == PADDING + 1 or first == END:
-            kind = model.symbols[first, SYMBOL_KIND]
+            kind = model.symbol_kinds[first]
         elif model.patterns[pattern, IS_WORD]:
             kind = model.patterns[pattern, KIND]
         elif model.symbols[first, JOINS] and model.symbols[last, JOINS]:

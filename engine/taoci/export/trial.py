@@ -15,7 +15,7 @@ from taoci.lexicon.lattice import START, STOP, WORD, best_after, best_before, fi
 from taoci.lexicon.lexicon import Lexicon
 from taoci.runtime.arrays import F64, I32, I64, U32, U64, Array, Bools, Strings
 from taoci.runtime.hashing import EMPTY_STRING
-from taoci.runtime.kernels import extend_hash, inlined, kernel
+from taoci.runtime.kernels import extend_hash, inlined, kernel, tight_kernel
 from taoci.text.spelling import code_points
 
 # To overrule a word of jieba's, an entry's cut must be this many times as likely. Counts alone favour a free
@@ -89,7 +89,7 @@ class Trial:
         return Uses(entry[changes] - 1, cut.total * np.exp(margin), gain[changes], joins)
 
 
-@kernel
+@tight_kernel
 def _find(slots: U64, text: U32, arcs: I32) -> int:
     return find_arcs(slots, text, 0, len(text), len(text), arcs)
 

@@ -44,7 +44,7 @@ TAGS = len(TAG_GROUPS) + 1
 
 _TOTAL_FREQUENCY = 6e7  # of jieba's words
 _TAGS = {tag: number for number, group in enumerate(TAG_GROUPS, 1) for tag in group.split()}
-_LAYOUT = 5  # part of the cached files' names
+_LAYOUT = 6  # part of the cached files' names
 
 Converter = Callable[[str], str]
 

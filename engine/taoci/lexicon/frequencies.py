@@ -47,7 +47,7 @@ class Standing(NamedTuple):
 
 @cache
 def jieba() -> Jieba:
-    return Jieba(*cached_arrays(f"jieba-2-{fingerprint()}", Jieba._fields, _build))
+    return Jieba(*cached_arrays(f"jieba-{fingerprint()}", Jieba._fields, _build))
 
 
 def _build() -> Jieba:

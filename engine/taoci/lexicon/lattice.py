@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from taoci.lexicon.slot_layout import CONTINUES, HOME_SHIFT, PAYLOAD_BITS, VALUE
+from taoci.lexicon.slot_layout import CONTINUES, CROWDED, HOME_SHIFT, PAYLOAD_BITS, VALUE
 from taoci.runtime.arrays import F64, I32, U32, U64, Array
 from taoci.runtime.hashing import EMPTY_STRING
-from taoci.runtime.kernels import extend_hash, inlined, kernel, prefetch
+from taoci.runtime.kernels import extend_hash, inlined, prefetch, tight_kernel
 
 START, STOP, WORD = range(3)  # the columns of an arc
 u64 = np.uint64
@@ -23,11 +23,15 @@ def home_slot(slots: U64, key: Any) -> Any:
 
 
 @inlined
+def _holds(slot: Any, key: Any) -> Any:
+    return (slot ^ key << u64(PAYLOAD_BITS)) >> u64(PAYLOAD_BITS) == 0
+
+
+@inlined
 def _slot(slots: U64, key: Any) -> Any:
     """The slot that holds this hash, or else the empty one where it would go."""
     slot = home_slot(slots, key)
-    # One branch, not two: the processor cannot guess whether a string is there, but it seldom needs a second slot.
-    while (slots[slot] != 0) & ((slots[slot] ^ key << u64(PAYLOAD_BITS)) >> u64(PAYLOAD_BITS) != 0):
+    while slots[slot] and not _holds(slots[slot], key):
         slot = slot + u64(1) & u64(len(slots) - 1)
     return slot
 
@@ -35,7 +39,11 @@ def _slot(slots: U64, key: Any) -> Any:
 @inlined
 def look_up(slots: U64, key: Any) -> Any:
     """The VALUE and CONTINUES bits of the string with this hash."""
-    return np.int64(slots[_slot(slots, key)] & u64(VALUE | CONTINUES))
+    slot = slots[home_slot(slots, key)]
+    # Not `and`: the processor cannot guess whether a string is there, but can guess that no search is needed.
+    if (slot & u64(CROWDED) > 0) > _holds(slot, key):
+        slot = slots[_slot(slots, key)]
+    return np.int64(slot & u64(VALUE | CONTINUES)) * _holds(slot, key)
 
 
 @inlined
@@ -53,11 +61,12 @@ def enter_word(slots: U64, text: Array, start: int, stop: int, value: Any) -> No
     for at in range(start, stop):
         key = extend_hash(key, text[at])
         slot = _slot(slots, key)
+        slots[home_slot(slots, key)] |= u64(CROWDED * (slot != home_slot(slots, key)))
         held = slots[slot] | key << u64(PAYLOAD_BITS)
         slots[slot] = held | u64(CONTINUES) if at + 1 < stop else max(held, held & ~u64(VALUE) | u64(value))
 
 
-@kernel
+@tight_kernel
 def enter_words(slots: U64, chars: U32, values: U64) -> None:
     for word in range(len(chars)):
         length = 0
@@ -85,17 +94,16 @@ def find_arcs(slots: U64, text: Array, base: int, size: int, longest: int, arcs:
     return found
 
 
-@kernel
-def find_words(slots: U64, text: U32, longest: int, arcs: I32) -> int:
+@tight_kernel
+def find_words(slots: U64, text: U32, longest: int, arcs: I32, starts: I32, keys: U64) -> int:
     """The arcs of the words of 2 to `longest` characters, by length and then by start. Returns their number.
 
-    This is `find_arcs` for a long text, and twice as quick: each round lengthens all the matches by a character,
-    which lets the processor wait for many slots at once and needs few branches.
+    This is `find_arcs` for a long text, and five times as quick there: each round lengthens all the matches by
+    a character, so the processor waits for many slots at once. `starts` and `keys` are room to work in.
     """
     alive, found = len(text) - 1, 0
-    starts, keys = np.arange(len(text), dtype=np.int32), np.empty(len(text), np.uint64)
     for at in range(len(text)):
-        keys[at] = extend_hash(EMPTY_STRING, text[at])
+        starts[at], keys[at] = at, extend_hash(EMPTY_STRING, text[at])
     for length in range(2, longest + 1):
         alive -= alive > 0 and starts[alive - 1] + length > len(text)
         for match in range(alive):
@@ -105,11 +113,8 @@ def find_words(slots: U64, text: U32, longest: int, arcs: I32) -> int:
         for match in range(alive):
             start, key = starts[match], keys[match]
             held = look_up(slots, key)
-            arcs[u64(found), START], arcs[u64(found), STOP], arcs[u64(found), WORD] = (
-                start,
-                start + length,
-                held & VALUE,
-            )
+            arcs[u64(found), START], arcs[u64(found), STOP] = start, start + length
+            arcs[u64(found), WORD] = held & VALUE
             starts[u64(going_on)], keys[u64(going_on)] = start, key
             found, going_on = found + (held & VALUE > 0), going_on + (held & CONTINUES > 0)
         alive = going_on

@@ -11,7 +11,7 @@ from taoci.lexicon.slot_layout import CONTINUES, VALUE
 from taoci.measuring.grams import Grams
 from taoci.runtime.arrays import F32, F64, I32, U8, U16, U32, U64, Array
 from taoci.runtime.hashing import EMPTY_STRING, MULTIPLIER
-from taoci.runtime.kernels import extend_hash, inlined, kernel, prefetch
+from taoci.runtime.kernels import extend_hash, inlined, prefetch, tight_kernel
 from taoci.text.characters import classes
 from taoci.text.choices import LONGEST_TERM
 
@@ -107,7 +107,7 @@ class _Window(NamedTuple):
         return cls(text, np.zeros((arcs, 3), np.int32), np.zeros(arcs), np.zeros((3, _WINDOW)), last_arc)
 
 
-@kernel
+@tight_kernel
 def _entries(last: U32, prefix: I32, lookup: Lookup, entries: U16, keys: U64) -> None:
     for row in range(len(last)):
         keys[row] = extend_hash(keys[prefix[row]] if prefix[row] >= 0 else EMPTY_STRING, lookup.simplified[last[row]])
@@ -129,7 +129,7 @@ def _weigh_arcs(text: U32, base: int, size: int, own_start: int, own_stop: int, 
     return window.weights[:found]
 
 
-@kernel
+@tight_kernel
 def _best_cuts(chars: U32, width: int, lengths: U8, lookup: Lookup, window: _Window, cut: Cut) -> None:
     arcs, best = window.arcs, window.paths[0]
     for n in range(len(lengths)):
@@ -156,7 +156,7 @@ def _best_cuts(chars: U32, width: int, lengths: U8, lookup: Lookup, window: _Win
             at -= length
 
 
-@kernel
+@tight_kernel
 def _look_around(text: U32, starts: I32, lengths: U8, lookup: Lookup, window: _Window, notes: U16) -> None:
     """Forward-backward over each window weighs all its cuts at once."""
     arcs, forward, backward, inner = window.arcs, window.paths[0], window.paths[1], window.paths[2]

@@ -19,11 +19,19 @@ if numba.config.DISABLE_JIT:  # kernels rely on machine integers and on intrinsi
     raise TaociError("taoci cannot count or rank text while NUMBA_DISABLE_JIT is set. Unset it, and start again.")
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Compile on first use, keep the result on disk, and run without the GIL."""
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     dispatcher._cache = KernelCache(dispatcher)
     return cast(Function, dispatcher)
+
+
+def tight_kernel(function: Function) -> Function:
+    """A kernel that allocates no array, and so can do without reference counts.
+
+    Numba otherwise counts a reference, atomically, each time an inlined step with a loop or a branch takes an array.
+    """
+    return kernel(function, _nrt=False)
 
 
 def inlined(function: Function) -> Function:
@@ -59,6 +67,25 @@ def _leading_zeros(_context: Any, _value: Any) -> Any:
 
 # In a kernel, the number of zero bits above the highest one of a uint64.
 leading_zeros: Callable[[Any], int] = intrinsic(_leading_zeros)
+
+
+def _add_four(_context: Any, sums: Any, at: Any, table: Any, offset: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        def vector_at(array: int, bits: int) -> Any:
+            data = context.make_array(signature.args[array])(context, builder, arguments[array]).data
+            shape = ir.VectorType(ir.IntType(bits), 4)
+            return builder.bitcast(builder.gep(data, [arguments[array + 1]]), shape.as_pointer()), shape
+
+        (target, wide), (source, _) = vector_at(0, 32), vector_at(2, 8)
+        widened = builder.sext(builder.load(source, align=1), wide)
+        builder.store(builder.add(builder.load(target, align=4), widened), target, align=4)
+
+    return numba.void(sums, numba.intp, table, numba.intp), emit
+
+
+# In a kernel, `add_four(sums, i, table, j)` adds four int8 from table.flat[j] on to four int32 from sums.flat[i] on.
+# It is one vector instruction, which numba does not find by itself.
+add_four: Callable[[Any, Any, Any, Any], None] = intrinsic(_add_four)
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
