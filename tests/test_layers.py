@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -27,3 +28,23 @@ def test_a_folder_imports_only_those_above_it():
 def test_the_command_line_uses_only_the_public_api():
     for path in (ROOT / "cli").rglob("*.py"):
         assert not [name for name in imports(path) if name[0] == "taoci" and name[1:] and name[1] in LAYERS], path
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions, and those for type checking, count too."""
+    modules = {
+        path.relative_to(top).with_suffix("").parts: path
+        for top in (ROOT / "engine", ROOT / "cli")
+        for path in top.rglob("*.py")
+    }
+    needs = {
+        module: {
+            next(
+                (name for name in (parts, (*parts, "__init__"), parts[:-1]) if name in modules),
+                (*parts[:-1], "__init__"),
+            )
+            for parts in map(tuple, imports(path))
+        }
+        for module, path in modules.items()
+    }
+    assert set(TopologicalSorter(needs).static_order()) >= modules.keys()  # A CycleError names the circle.
