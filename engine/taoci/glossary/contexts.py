@@ -16,8 +16,10 @@ from taoci.store.snapshot import Snapshot
 CHARS, WORDS = 4, 3
 WIDTH = 2 * (CHARS + WORDS)
 
-_ALL_CONTEXTS = 4_000_000  # for all words together, unless that leaves a word under the least of _QUOTAS
-_QUOTAS = (300, 200, 130, 90, 60, 40, 30, 24, 16)  # the most contexts for one word
+_ALL_CONTEXTS = 6_000_000  # for all words together, unless that leaves a word under the least of _QUOTAS
+_QUOTAS = (300, 200, 130, 90, 60, 40, 30)  # the most contexts for one word
+# In a text of more characters, only half of each block is searched. The time is better spent on larger quotas.
+_LARGE = 100_000_000
 _FULL_STOP = ord("。")
 _INSIDE = 0.125  # an occurrence inside a longer word says little, so it is this much less likely to be sampled
 
@@ -34,18 +36,20 @@ def sample_contexts(
     snapshot: Snapshot, batches: Chosen, words: Strings, counts: I64, is_sure: Bools, work: Work
 ) -> Contexts:
     """Only the words that are sure serve as neighbours of others."""
-    quota = next((quota for quota in _QUOTAS if np.minimum(counts, quota).sum() <= _ALL_CONTEXTS), _QUOTAS[-1])
+    share = 0.5 if snapshot.characters > _LARGE and batches is None else 1
+    quota = next((quota for quota in _QUOTAS if np.minimum(counts * share, quota).sum() <= _ALL_CONTEXTS), _QUOTAS[-1])
     room = np.minimum(counts, quota)
     starts = np.concatenate([[0], room.cumsum()])
     contexts = Contexts(work.mapped_array((starts[-1] + 1, WIDTH), np.int32), starts, np.zeros(len(words), np.int64))
-    matcher, chances = Matcher.of(words), (quota / np.maximum(counts, 1)).astype(np.float32)
+    matcher, chances = Matcher.of(words), (quota / share / np.maximum(counts, 1)).astype(np.float32)
     lengths = (matcher.stops - matcher.starts).astype(np.int16) * np.where(is_sure, 1, -1).astype(np.int16)
 
     def search(excerpt: Excerpt) -> tuple[I32, I32]:
         units = excerpt.units
-        found, places = matcher.find(units, 0, len(units))
-        nearest = np.zeros((4, len(units) + 1), np.int32)
-        _find_neighbours(units, found, places, lengths, nearest)
+        searched = units[: int(len(units) * share)]
+        found, places = matcher.find(searched, 0, len(searched))
+        nearest = np.zeros((4, len(searched) + 1), np.int32)
+        _find_neighbours(searched, found, places, lengths, nearest)
         kept = _sample(found, places, lengths, chances, nearest[3], excerpt.block.offset - excerpt.start)
         own = np.flatnonzero(excerpt.owns(places[:kept]))
         own = own[np.argsort(places[own])]  # A word's first contexts fill its room, wherever the blocks end.
