@@ -112,3 +112,15 @@ def test_a_term_is_listed_once_whatever_the_filters(index):
     assert {"鲸骨钟", "鲸骨钟表行"} <= {word.word for word in index.trends(all=True)}
     assert [word.word for word in index.trends() if "骨钟" in word.word] == ["鲸骨钟"]
     assert not [word for word in index.trends(min_len=4) if "骨钟" in word.word]
+
+
+@pytest.mark.parametrize("names", [("2024-01", "2024-02", "2024-03"), ("books", "hotels", "phones")])
+def test_each_batch_gives_the_words_that_it_would_give_alone(tmp_path, names):
+    with taoci.Index(tmp_path / "index", create=True) as index:
+        for seed, (name, coined) in enumerate(zip(names, ("鲸骨钟", COINED, "捕雾帆"), strict=True)):
+            lines = [line.replace(COINED, coined) for line in sentences(seed, 400, planted=30)]
+            index.add_texts([*lines, COINED], batch=name)
+        against = {names[0]: ".."}  # the oldest has no past
+        alone = [(name, *word) for name in names for word in index.trends(batch=name, against_batch=against.get(name))]
+        each = list(index.trends(each=True))
+    assert each == alone and {(word.batch, word.word) for word in each} >= {(names[0], "鲸骨钟"), (names[1], COINED)}

@@ -6,7 +6,7 @@ their own size, only what is a word in them can trend, and nothing depends on ho
 
 import math
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import compress, pairwise
 from typing import NamedTuple
@@ -123,6 +123,7 @@ class _Ranked(NamedTuple):
     page: Page  # those that pass the filters, in word order
     scores: dict[str, float]  # of those, and then of the other words of the default list
     usual: list[str]  # the default list. It decides which words are variants, so that a filter only ever removes rows.
+    uses: I64  # of the words in `scores`
 
 
 class Trends(NamedTuple):
@@ -150,14 +151,15 @@ class Trends(NamedTuple):
 
     def _ranked(self, focus: Side, account: Account) -> _Ranked:
         with self.alone(focus) as alone:
-            usual: dict[str, float] = {}
-            if not self.filters.all:
-                pages = sorted_pages(alone, self.new_work, chooser(Filters(), alone), Account())
-                usual = {word: score for page in pages for word, score in _scores(page).items()}
             page = join([page_of([]), *sorted_pages(alone, self.new_work, self.choose, account)])
-        page = take(page, np.argsort(page["word"]))
-        scores = _scores(page)
-        return _Ranked(page, scores | {word: score for word, score in usual.items() if word not in scores}, list(usual))
+            page = take(page, np.argsort(page["word"]))
+            if self.filters.all:
+                return _Ranked(page, _scores(page), [], np.zeros(0, np.int64))
+            pages = sorted_pages(alone, self.new_work, chooser(Filters(), alone), Account())
+            usual = {word: score for some in pages for word, score in _scores(some).items()}
+            scores = _scores(page) | usual
+            glossary = Glossary(alone, None, "coarse", self.new_work, partial(nullcontext, alone))
+            return _Ranked(page, scores, list(usual), glossary.column("uses", np.array(list(scores), np.str_)))
 
     def _rest_counts(self, rests: Sequence[Side], words: list[str], work: Work) -> Iterator[I64]:
         """From one side to the next, only the batches that come or go are searched."""
@@ -174,7 +176,10 @@ class Trends(NamedTuple):
         if not self.filters.all:
             words = np.array(list(ranked.scores), np.str_)
             listed, known = np.isin(words, ranked.usual), general_dictionary().contains(words)
-            variant = nested_variants(words.tolist(), rates, listed, known) & ~np.isin(words, account.selection.kept)
+            # The segmenter knows only the default list, so it would never cut out a word from below that.
+            uses = np.where(listed, ranked.uses, rates.count)
+            variant = nested_variants(words.tolist(), rates, uses, listed, known)
+            variant &= ~np.isin(words, account.selection.kept)
             page = take(page, (rates.stands_out() & ~variant)[:size])
         account.listed -= size - page_size(page)
         account.removed["trend"] += size - page_size(page)

@@ -12,6 +12,8 @@ _SIGNIFICANT = 15.13
 # A word that has this share of its uses inside a longer one is that word's part, and no term of its own.
 _MOSTLY = 0.75
 _SELDOM = 0.25
+# So is a word that the segmenter cuts out at under this share of its occurrences, as 十五 is in 十五五 and 二十五.
+_SELDOM_CUT_OUT = 0.3
 
 
 class Contrast(NamedTuple):
@@ -48,8 +50,11 @@ def _surprise(seen: I64, expected: F64) -> F64:
     return np.log(ratio) * seen
 
 
-def nested_variants(words: Sequence[str], rates: Contrast, listed: Bools, known: Bools) -> Bools:
-    """Which words only repeat another that is `listed` and stands out. The `known` are in the general dictionary."""
+def nested_variants(words: Sequence[str], rates: Contrast, uses: I64, listed: Bools, known: Bools) -> Bools:
+    """Which words are only pieces of others, or only repeat another that is `listed` and stands out.
+
+    `uses` says how often each is cut as a word. The `known` are in the general dictionary.
+    """
     count, trend, leads = rates.count, rates.trend(), listed & rates.stands_out()
     rows = {word: row for row, word in enumerate(words)}
     pairs = [(rows[part], outer) for outer, word in enumerate(words) for part in _parts(word) if part in rows]
@@ -63,11 +68,18 @@ def nested_variants(words: Sequence[str], rates: Contrast, listed: Bools, known:
     is_part = np.zeros(len(words), np.bool_)
     for inner, outer in pairs:
         is_part[inner] |= leads[outer] and count[outer] >= _MOSTLY * count[inner]
+    # New terms are made of old words, so an old word stands only for the phrases that it happens to be in.
+    stands_for = [
+        (inner, outer)
+        for inner, outer in pairs
+        if leads[inner] and trend[inner] >= trend[outer] / 2 and (not known[inner] or is_phrase(inner, outer))
+    ]
+    own = uses.copy()
+    for inner, outer in stands_for:
+        own[inner] += uses[outer]
+    is_part |= own < _SELDOM_CUT_OUT * count
     variant = is_part.copy()
-    for inner, outer in pairs:
-        # New terms are made of old words, so an old word stands only for the phrases that it happens to be in.
-        if leads[inner] and not is_part[inner] and trend[inner] >= trend[outer] / 2:
-            variant[outer] |= not known[inner] or is_phrase(inner, outer)
+    variant[[outer for inner, outer in stands_for if not is_part[inner]]] = True
     return variant
 
 
