@@ -7,7 +7,7 @@ import numpy as np
 from taoci.glossary.excerpts import LINE_END, Chosen, Excerpt, search_in_order
 from taoci.measuring.matcher import Matcher
 from taoci.runtime.arrays import F32, I32, I64, U16, Bools, Strings
-from taoci.runtime.kernels import kernel
+from taoci.runtime.kernels import tight_kernel
 from taoci.runtime.work import Work
 from taoci.store.snapshot import Snapshot
 
@@ -63,7 +63,7 @@ def sample_contexts(
     return contexts
 
 
-@kernel
+@tight_kernel
 def _find_neighbours(units: U16, found: I32, places: I32, lengths: I32, nearest: I32) -> None:
     """Finds the sure words that lie inside no other. A negative length marks a word that is not sure.
 
@@ -88,7 +88,7 @@ def _find_neighbours(units: U16, found: I32, places: I32, lengths: I32, nearest:
             reach[at] = max(reach[at], at + lengths[word[at] - 1] - 1)
 
 
-@kernel
+@tight_kernel
 def _sample(found: I32, places: I32, lengths: I32, chances: F32, reach: I32, offset: int) -> int:
     """Moves the sampled occurrences to the front, and returns their number. A hash of the place in the text chooses."""
     kept = 0
@@ -102,7 +102,7 @@ def _sample(found: I32, places: I32, lengths: I32, chances: F32, reach: I32, off
     return kept
 
 
-@kernel
+@tight_kernel
 def _describe(units: U16, found: I32, places: I32, lengths: I32, nearest: I32, rows: I32) -> None:
     word, before, after = nearest[0], nearest[1], nearest[2]
     for hit in range(len(found)):
@@ -119,7 +119,7 @@ def _describe(units: U16, found: I32, places: I32, lengths: I32, nearest: I32, r
                     at = after[at + lengths[word[at] - 1]] if side else before[at]
 
 
-@kernel
+@tight_kernel
 def _store(found: I32, rows: I32, contexts: Contexts) -> None:
     stored, starts, sizes = contexts
     for hit in range(len(found)):

@@ -9,7 +9,7 @@ from taoci.glossary.concordance import find_string
 from taoci.glossary.excerpts import SENTENCE_ENDS, Chosen, Excerpt, search_in_order
 from taoci.runtime.arrays import I64, U8, U16, U64, Array, Bools
 from taoci.runtime.hashing import EMPTY_STRING
-from taoci.runtime.kernels import extend_hash, kernel
+from taoci.runtime.kernels import extend_hash, tight_kernel
 from taoci.runtime.work import Work
 from taoci.store.derived import Arrays
 from taoci.store.snapshot import Snapshot
@@ -37,7 +37,7 @@ def are_uses(excerpt: Excerpt, edges: I64, starts: Array, stops: Array) -> Bools
     return is_edge[starts] & is_edge[stops] & (breaks[stops - 1] == breaks[starts])  # type: ignore[no-any-return]
 
 
-@kernel
+@tight_kernel
 def _hash_words(units: U16, edges: I64, flags: U8, hashes: U64, starts: I64) -> int:
     """Hashes each word, and each run of words with spaces between them that has a Han character, as a term may."""
     found = 0

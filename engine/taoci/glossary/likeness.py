@@ -19,6 +19,9 @@ _MOST_EXAMPLES = 300  # of either sort. Beyond that a sample serves as well, and
 _PENALTY = 0.1 * FULL_VALUE**2  # on the squared weights
 _STEPS = 6
 _DOUBT = 0.3  # standard deviations of the predictions that a word loses for each factor of e by which its score is low
+_SMOOTHED = 300  # the best words, whose order `_smooth` changes
+_NEAREST = 15
+_COLUMNS = 2048  # of a folded vector
 _FEATURES_AT_ONCE = 1 << 16  # so that the products stay in the processor's cache
 
 
@@ -48,20 +51,48 @@ class Likeness:
                 f"None of the examples ({', '.join(like[:5]) or 'there are none'}) is a word of this text. "
                 "Give `like` some words that `taoci words` lists."
             )
-        predictions = self._predict(*self._weights(_thinned(wanted), _thinned(unwanted)))
+        examples = _thinned(wanted), _thinned(unwanted)
+        predictions = self._predict(*self._weights(*examples))
         predictions += _DOUBT * predictions.std() * np.log(self.scores)
+        self._smooth(predictions, np.concatenate([wanted, unwanted]), np.concatenate(examples))
         likeness = np.append((1 / (1 + np.exp(2 - 4 * predictions))).round(4).clip(0.0001, 0.9999), np.nan)
         likeness[wanted], likeness[unwanted] = 1, 0
         return likeness, unused
 
     def cosine(self, one: str, other: str) -> float:
-        """How alike two words' vectors are, from 0 to 1."""
+        """About how alike two words' vectors are, from 0 to 1."""
         if (rows := self.rows(np.array([one, other]))).min() < 0:
             return 0
+        dense = self._folded(rows)
+        return float(dense[0] @ dense[1] / np.linalg.norm(dense, axis=1).prod())
+
+    def _folded(self, rows: I64) -> F32:
+        """Short dense vectors with nearly the same dot products: features share columns, each with a random sign."""
         sizes, features, values = self._entries(rows)
-        columns = np.unique(features, return_inverse=True)[1]
-        dense = np.bincount(2 * columns + np.arange(2).repeat(sizes), values, 2 * len(columns)).reshape(-1, 2)
-        return float(dense.prod(axis=1).sum() / np.linalg.norm(dense, axis=0).prod())
+        dense = np.zeros((len(rows), _COLUMNS), np.float32)
+        places = np.arange(len(rows)).repeat(sizes) * _COLUMNS + features % _COLUMNS
+        np.add.at(dense.ravel(), places, np.where(features & _COLUMNS, values, -values))
+        return dense
+
+    def _smooth(self, predictions: F64, decided: I64, examples: I64) -> None:
+        """Reorders the best words by the predictions for their nearest words.
+
+        刀片 is spelled like the foods 薯片 and 脆片, but the words nearest to it are tools.
+        """
+        others = np.delete(np.arange(len(predictions)), decided)
+        if len(others) < 5 * _SMOOTHED:  # In so short a list, most of the nearest words are far.
+            return
+        best = others[np.argpartition(-predictions[others], 3 * _SMOOTHED - 1)[: 3 * _SMOOTHED]]
+        best = best[np.lexsort((best, -predictions[best]))]
+        background = np.setdiff1d(others, best, assume_unique=True)[:: len(others) // _SMOOTHED]
+        rows = np.concatenate([best, _thinned(examples), background])
+        dense, own = self._folded(rows), predictions[rows]
+        nearness = (dense[:_SMOOTHED] - dense[-len(background) :].mean(axis=0)) @ dense.T
+        np.fill_diagonal(nearness, -np.inf)
+        nearest, smoothed = np.argpartition(-nearness, _NEAREST)[:, :_NEAREST], own.copy()
+        for _ in range(3):
+            smoothed[:_SMOOTHED] = (own[:_SMOOTHED] + 2 * smoothed[nearest].mean(axis=1)) / 3
+        predictions[best[np.argsort(-smoothed[:_SMOOTHED], kind="stable")]] = own[:_SMOOTHED]
 
     def _entries(self, rows: I64) -> tuple[I64, I32, F32]:
         """The size of each of these words' vectors, and then their features and values end to end."""
