@@ -66,7 +66,7 @@ def measure_range(runs: Runs, keys: KeyRange, max_len: int, sought: Sought) -> t
     stretches = np.stack([runs.starts, runs.stops], axis=1)
     levels, histograms = [np.zeros(0, record_type(max_len))], {}
     for length in range(max_len + 1):
-        records = np.zeros(len(chars), levels[0].dtype)
+        records: Array = np.zeros(len(chars), levels[0].dtype)
         level = _Level(chars, first, stretches, *(records[name].copy() for name in _Level._fields[3:]))
         found, listed = _measure(
             rows, total, level, length, sought, ends, space, small_spreads(), classes(), longer, pairs

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.runtime.arrays import I32, I64, U8, U16, U64, Array, Strings
-from taoci.runtime.kernels import extend_hash, inlined, kernel, prefetch
+from taoci.runtime.kernels import extend_hash, inlined, prefetch, tight_kernel
 from taoci.text.spelling import utf16_of
 
 _GOES_ON = 1
@@ -86,7 +86,7 @@ def _are_same(one: U16, start: int, other: U16, other_start: int, size: int) -> 
     return not unlike
 
 
-@kernel
+@tight_kernel
 def _enter(matcher: Matcher, same_as: I32) -> None:
     units, starts, stops, marks, slots = matcher
     for string in range(len(starts)):
@@ -104,7 +104,7 @@ def _enter(matcher: Matcher, same_as: I32) -> None:
         same_as[string] = slots[slot] - 1
 
 
-@kernel
+@tight_kernel
 def _find(matcher: Matcher, text: U16, start: int, stop: int, places: I32, keys: U64, hits: Hits) -> int:
     """Returns the number of hits, which may be more than fit in `hits`.
 

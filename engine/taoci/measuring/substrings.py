@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from taoci.runtime.arrays import U32, U64, Bools, Strings
-from taoci.runtime.kernels import extend_hash, inlined, kernel
+from taoci.runtime.kernels import extend_hash, inlined, tight_kernel
 from taoci.text.spelling import code_points
 
 u64 = np.uint64
@@ -39,14 +39,14 @@ def slot_of(table: U64, key: np.uint64) -> np.uint64:
     return slot
 
 
-@kernel
+@tight_kernel
 def _add_keys(keys: U64, table: U64) -> None:
     for key in keys:
         if key:
             table[slot_of(table, key)] = key
 
 
-@kernel
+@tight_kernel
 def _add_substrings(chars: U32, table: U64) -> int:
     added = 0
     for word in range(len(chars)):
@@ -62,7 +62,7 @@ def _add_substrings(chars: U32, table: U64) -> int:
     return added
 
 
-@kernel
+@tight_kernel
 def _look_up(chars: U32, table: U64, found: Bools) -> None:
     for word in range(len(chars)):
         key = u64(0)

@@ -7,7 +7,7 @@ import numpy as np
 from taoci.counting import measures
 from taoci.measuring.grams import Grams
 from taoci.runtime.arrays import I64, Array, Strings
-from taoci.runtime.kernels import inlined, kernel, prefetch
+from taoci.runtime.kernels import inlined, prefetch, tight_kernel
 from taoci.runtime.slices import slices
 from taoci.text.choices import LONGEST_TERM
 from taoci.text.spelling import code_points
@@ -72,7 +72,7 @@ def rows_of(grams: Grams, words: Strings) -> I64:
     return rows
 
 
-@kernel
+@tight_kernel
 def _descend(children: Array, chars: Array, rows: Array) -> None:
     for word in range(len(chars)):
         row = child(children, -1, chars[word, 0])
@@ -83,7 +83,7 @@ def _descend(children: Array, chars: Array, rows: Array) -> None:
         rows[word] = row
 
 
-@kernel
+@tight_kernel
 def _link_prefixes(
     last: Array, length: Array, prefix: Array, children: Array, path: Array, start: int, stop: int
 ) -> None:
@@ -99,14 +99,14 @@ def _link_prefixes(
         children[slot], children[slot + u64(1)] = key, row + 1
 
 
-@kernel
+@tight_kernel
 def _link_suffixes(last: Array, prefix: Array, suffix: Array, children: Array, start: int, stop: int) -> None:
     """A string's suffix is the suffix of its prefix, extended."""
     for row in range(start, stop):
         suffix[row] = child(children, suffix[prefix[row]], last[row]) if prefix[row] >= 0 else -1
 
 
-@kernel
+@tight_kernel
 def _largest_products(
     length: Array, count: Array, prefix: Array, suffix: Array, start: int, heads: Array, out: Array
 ) -> None:

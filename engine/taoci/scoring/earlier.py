@@ -24,7 +24,8 @@ class Earlier(NamedTuple):
 
 def open_earlier(snapshot: Snapshot, work: Work) -> Earlier:
     manifest = snapshot.manifest
-    damaged = damaged_files(snapshot.data, [each.file for each in (*manifest.ranked, *manifest.scores)], work).keys()
+    files = [part.file for part in manifest.ranked] + [scores.file for scores in manifest.scores]
+    damaged = damaged_files(snapshot.data, files, work).keys()
     parts = {part: WordTable(snapshot.data, part.file) for part in manifest.ranked if part.file not in damaged}
     # Without a settled part's file, that part could never be subtracted from the total again.
     if all(part in parts for part in manifest.ranked if part.settled):

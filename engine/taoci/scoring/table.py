@@ -115,7 +115,7 @@ class ScoreTable:
         words, scores, kinds = columns
         row = int(words.searchsorted(np.array(word, words.dtype)))
         found = row < len(words) and words[row] == word
-        return Row(piece, row, scores.item(row) / SCORE_STEPS, KINDS[kinds[row]]) if found else None
+        return Row(piece, row, int(scores[row]) / SCORE_STEPS, KINDS[kinds[row]]) if found else None
 
     def example_block(self, word: str) -> bytes | None:
         """The id of a block that held the word when it was ranked."""

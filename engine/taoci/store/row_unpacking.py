@@ -53,7 +53,7 @@ def _unpack(headers: I64, lows: U8, rest: U8, rows: Rows) -> None:
                 symbols[used + i - size] |= rest[top + i] << 16
         for i in range(size):
             starts[u64(row + i)] = used
-            used += np.int64(length[u64(row + i)] - shared[u64(row + i)])
+            used += int(np.int64(length[u64(row + i)] - shared[u64(row + i)]))
             count = np.int64(rest[u64(at + size + i)])
             if not count:
                 for byte in range(8):
