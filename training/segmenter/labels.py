@@ -16,11 +16,12 @@ from training.silver import TAGS, Silver, spelled
 CUT, JOIN, OPEN = 1, 0, -1  # the label of the place before a character
 
 _NOUNS = {"n", "nz", "nw", "vn", "PER", "LOC", "ORG"}
+_BEFORE_SPEECH = "：:“「"
 _ADVERBS = MEMBERS[Role.ADVERB] + "只并所极"
 
 
-def labels_of(text: Silver, general: Mapping[str, str], curated: Container[str]) -> Array:
-    """`general` gives jieba's words their tags, and `curated` holds CC-CEDICT's."""
+def labels_of(text: Silver, general: Mapping[str, str], curated: Container[str], is_old: bool) -> Array:
+    """`general` gives jieba's words their tags, and `curated` holds CC-CEDICT's. `is_old` text is not modern Chinese."""
     spelling, labels = spelled(text.chars), (text.fine | text.coarse).astype(np.int8)
     agreed = np.flatnonzero(text.fine & text.coarse)
     disputed = np.unique(np.searchsorted(agreed, np.flatnonzero(text.fine != text.coarse))) - 1
@@ -29,7 +30,7 @@ def labels_of(text: Silver, general: Mapping[str, str], curated: Container[str])
         cuts = [start, *(start + 1 + np.flatnonzero(labels[inside])).tolist(), stop]
         word, pieces = spelling[start:stop], [spelling[a:b] for a, b in pairwise(cuts)]
         if text.fine[inside].any() and text.coarse[inside].any():  # the two cuts cross
-            labels[inside] = -labels[inside]
+            labels[inside] = OPEN
             continue
         # The tag is the coarse teacher's, so it describes the whole string only where that teacher keeps it.
         tag = None if text.coarse[inside].any() else TAGS[text.tag[start]]
@@ -39,8 +40,25 @@ def labels_of(text: Silver, general: Mapping[str, str], curated: Container[str])
         if word.isalpha() and _is_one_word(word, pieces, tag, has_scrap, general.get(word), word in curated):
             labels[inside] = JOIN
         elif has_scrap and tag not in ("m", "TIME"):
-            labels[inside] = -labels[inside]
+            labels[inside] = OPEN
+    _doubt_unknown_words(spelling, labels, text, general, curated, is_old)
     return labels
+
+
+def _doubt_unknown_words(
+    spelling: str, labels: Array, text: Silver, general: Container[str], curated: Container[str], is_old: bool
+) -> None:
+    """Both teachers learned from modern news. They glue a speaker to 道 or 曰, and classical words to each other."""
+    starts, is_name = np.flatnonzero(labels != JOIN), text.tagged("PER", "LOC", "ORG", "m", "TIME")
+    longer = np.flatnonzero(np.diff(starts) > 1)
+    for start, stop in zip(starts[longer].tolist(), starts[longer + 1].tolist(), strict=True):
+        word = spelling[start:stop]
+        if word in curated or word.isascii():
+            continue
+        if word[-1] in MEMBERS[Role.SPEECH] and spelling[stop] in _BEFORE_SPEECH:
+            labels[stop - 1] = CUT if len(word) > 2 or word not in general else OPEN
+        elif is_old and word not in general and not is_name[start]:
+            labels[start + 1 : stop] = OPEN
 
 
 def _is_one_word(

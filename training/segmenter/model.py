@@ -22,7 +22,9 @@ _PASSES = 2
 _LEAST_WEIGHT = 0.4  # in nats. A pattern that is no word, and has no weight as large as this, is left out.
 
 
-def train_segmenter(texts: Iterable[Silver], curated: Container[str], path: Path, passes: int = _PASSES) -> None:
+def train_segmenter(
+    texts: Iterable[tuple[Silver, bool]], curated: Container[str], path: Path, passes: int = _PASSES
+) -> None:
     table, general = character_table(), {word: tag for word, _, tag in map(str.split, source_lines())}
     corpus = corpus_of(texts, table, general, curated)
     patterns = choose_patterns(corpus, table)

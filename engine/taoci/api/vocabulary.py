@@ -6,7 +6,6 @@ import numpy as np
 
 from taoci.curation.decisions import Decisions
 from taoci.cutting.listed import SUREST, Vocabulary
-from taoci.ranking.settings import DEFAULT_MIN_SCORE
 from taoci.runtime.work import Work
 from taoci.scoring.access import scores
 from taoci.scoring.need import Need
@@ -14,16 +13,18 @@ from taoci.scoring.table import Piece
 from taoci.store.published import Published
 from taoci.text.choices import KINDS
 
+_LEAST_SCORE = 0.3  # somewhat below the default list's cut, since a doubtful word gets only a small bonus
+
 
 def vocabulary_of(index: Published, new_work: Callable[[], Work]) -> Vocabulary:
-    """The default list, and after it the words that the user has decided on or given a kind. It scores if need be."""
+    """The ranked words, and after them those that the user has decided on or given a kind. It scores if need be."""
     decisions = Decisions(index.path)
     decided, kinds = decisions.all(), decisions.kinds()
     with scores(index, new_work, Need(None, False, False), False) as table:
 
         def listed(piece: Piece) -> Vocabulary:
             score, count = piece.column("score"), piece.column("count")
-            rows = (score >= DEFAULT_MIN_SCORE) & (count >= table.default_min_count)
+            rows = (score >= _LEAST_SCORE) & (count >= table.default_min_count)
             columns = piece.column("word"), score, count, piece.stored.numbers("kind"), piece.column("whole")
             return Vocabulary.of(*(column[rows] for column in columns))
 

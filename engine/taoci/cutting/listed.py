@@ -24,9 +24,13 @@ COMPETES, MERGES, REJECTED = range(3)  # a word that MERGES is also joined where
 SUREST = 2.0  # stands for the score of a word that the user gave
 LONGEST_LISTED = 64  # atoms
 
-# In nats, for a word of score 1.
-_NEW_BONUS, _PER_DOUBLING, _KNOWN_BONUS, _END_BONUS = 6.0, 0.5, 1.0, 1.5
+# In nats, for a word of score 1. A new word gets more if it is common or long, since it is then seldom a chance string.
+_NEW_BONUS, _PER_DOUBLING, _PER_CHARACTER = 8.0, 0.5, 1.0
 _USUAL_COUNT, _LARGE_COUNT = 8, 128
+_KNOWN_BONUS = 1.5  # the model has its own opinion of a word that it knows
+_TERM_SHARE = 0.3  # of its bonus, for a term that the fine grain divides: it stays whole only if its pieces are poor
+_END_BONUS = 2.0
+_LEAST_MERGED = 0.5  # the default list's cut. A word that scores less gets only its bonus.
 
 
 class Vocabulary(NamedTuple):
@@ -73,15 +77,18 @@ def weigh_words(words: Vocabulary, model: Model, is_coarse: bool) -> Listed:
     _enter(words.lines, atoms_of(words.lines, model.characters), model, slots, lengths, is_known, has_sign)
     is_given, score = words.score == SUREST, np.minimum(words.score, 1)
     count = np.where(is_given, _LARGE_COUNT, np.clip(words.count, 1, _LARGE_COUNT))
-    bonus = score * (_NEW_BONUS + _PER_DOUBLING * np.log2(count / _USUAL_COUNT))
+    bonus = score * (_NEW_BONUS + _PER_DOUBLING * np.log2(count / _USUAL_COUNT) + _PER_CHARACTER * (lengths - 2))
     bonus = np.where((is_known > 0) & ~is_given, score * _KNOWN_BONUS, bonus)
-    is_unit = (words.whole & (has_sign == 0)) | (is_coarse & (lengths == 2) & (has_sign == 0))
+    is_unit = words.whole | (is_coarse & (lengths == 2))
+    bonus *= np.where(is_unit, 1, _TERM_SHARE * (is_known == 0)) * (has_sign == 0)
     # Two characters meet by chance too often to be joined without asking the model, as 个人 does in 一个人.
-    merges = (is_coarse | (is_given & words.whole)) & ((lengths > 2) | (has_sign > 0))
+    is_long = (lengths > 2) | (has_sign > 0)
+    is_fine_word = words.whole & (is_given | ((is_known == 0) & (has_sign == 0)))
+    merges = (is_coarse | is_fine_word) & is_long & (score >= _LEAST_MERGED)
 
     rows = np.zeros((size + 1, 4), np.int16)
-    rows[1:, BONUS] = np.where(score < 0, np.iinfo(np.int16).min, np.rint(STEPS * bonus) * is_unit)
-    rows[1:, END_BONUS] = np.rint(STEPS * _END_BONUS * score) * ((score > 0) & (lengths > 2) & ~is_unit)
+    rows[1:, BONUS] = np.where(score < 0, np.iinfo(np.int16).min, np.rint(STEPS * bonus))
+    rows[1:, END_BONUS] = np.rint(STEPS * _END_BONUS * score) * ((score > 0) & (lengths > 2))
     rows[1:, LISTED_KIND] = words.kind
     rows[1:, RULE] = np.where(score < 0, REJECTED, np.where(merges, MERGES, COMPETES))
     return Listed(slots, rows, int(lengths.max(initial=1)))
