@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import shutil
+import subprocess
 import sys
 import time
 
@@ -56,6 +57,14 @@ def test_unchanged_files_are_not_opened(index, folder, monkeypatch):
     monkeypatch.setattr("taoci.updating.sources.readers", None)
     report = index.add_files([folder])
     assert (report.unchanged, report.batch, len(index.info().batches)) == (1, None, 1)
+
+
+def test_a_run_that_finds_no_change_does_not_load_numba(index, folder):
+    write(folder / "a.txt", "葡萄")
+    time.sleep(0.05)
+    index.add_files(folder)
+    program = "import sys, taoci; taoci.Index(sys.argv[1]).add_files(sys.argv[2]); sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program, index.path, folder], check=False).returncode == 0
 
 
 @pytest.mark.parametrize("rename", [False, True])

@@ -2,19 +2,22 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Container, Iterator
 from itertools import accumulate
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from taoci.reading import VERSION
 from taoci.store.catalog import Source, Text, is_kept
 from taoci.store.similarity import most_similar
 from taoci.updating.disk import Disk, name_two_days, rotates
-from taoci.updating.edits import Edit, find_within
 from taoci.updating.growth import kept_units, openings
 from taoci.updating.ingest import Ingested
 from taoci.updating.update import Update
 
+if TYPE_CHECKING:  # Importing it loads numba, which a run that finds no change does without.
+    from taoci.updating.edits import Edit
+
+Edits = dict[tuple[Text, Text, bool], "Edit"]  # the comparisons that a run has made
 _WORTH_COMPARING = 0.3  # the similarity of two sketches
 _TELLING = 100  # characters. A shorter text may stand in a far longer one by chance.
 _MOST_SEARCHED = 1000  # of a run's new texts, the longest
@@ -40,15 +43,10 @@ class Changes:
     """Texts are named by their digests. A name is `gone` if it has no file any more, and otherwise it is living."""
 
     def __init__(
-        self,
-        update: Update,
-        arrivals: dict[str, Arrival],
-        gone: Container[str],
-        disk: Disk,
-        compare: Callable[[Text, Text, bool], Edit],
+        self, update: Update, arrivals: dict[str, Arrival], gone: Container[str], disk: Disk, edits: Edits
     ) -> None:
         self._sources, self._texts, self._packs = update.catalog.sources, update.catalog.texts, update.packs
-        self._gone, self._disk, self._compare, self._work = gone, disk, compare, update.work
+        self._gone, self._disk, self._edits, self._work = gone, disk, edits, update.work
         self._labelled = update.catalog.labelled_texts()
         self.holders: dict[bytes, list[str]] = defaultdict(list)  # the names that held each text before this run
         for name, source in self._sources.items():
@@ -135,7 +133,7 @@ class Changes:
         if old.reader_version == VERSION or old.options != new.options or name_two_days(other, name):
             return False
         text = self._texts[old.text]  # The newer reader may leave text out, or find more.
-        return any(self._compare(*pair, False).keeps_nearly_all for pair in ((text, read.text), (read.text, text)))
+        return any(self._compare(*pair).keeps_nearly_all for pair in ((text, read.text), (read.text, text)))
 
     def _has_other_batches(self, old: bytes, new: Text) -> bool:
         """Records on other dates, or under other labels, do not come from these, even if their words are the same."""
@@ -166,7 +164,7 @@ class Changes:
         unlike = set()  # Comparing is slow, so a text is not tried again once its best match has failed.
         for old, new in most_similar(sketches, orphans, list(names), _WORTH_COMPARING):
             if new not in unlike and self._may_become(old, names[new], texts[new]):
-                if (edit := self._compare(texts[old], texts[new], False)).keeps_nearly_all:
+                if (edit := self._compare(texts[old], texts[new])).keeps_nearly_all:
                     self._note_edit(old, names[new], edit.lost)
                 else:
                     unlike.add(new)
@@ -179,8 +177,12 @@ class Changes:
         olds = [old for old in reversed(orphans) if old not in self.edited_into and 0 < texts[old].characters <= room]
         totals = accumulate(texts[old].characters for old in olds)
         olds = [old for old, total in zip(olds, totals, strict=True) if total <= room]
+        if not olds:
+            return
+        from taoci.updating.edits import find_within
+
         found = find_within(map(texts.__getitem__, olds), [texts[new] for new in news], self._packs, self._work)
-        for old, new, lost in ((olds[i], news[j], lost) for i, j, lost in (found if olds else ())):
+        for old, new, lost in ((olds[i], news[j], lost) for i, j, lost in found):
             is_telling = texts[old].characters >= min(_TELLING, texts[new].characters / 4)
             if is_telling and self._may_become(old, names[new], texts[new]):
                 self._note_edit(old, names[new], lost)
@@ -218,7 +220,14 @@ class Changes:
         digest = origin.digest if origin and origin.how == "grown" else self.arrivals[name].read.digest
         return any(other in self.changed for other in self.holders[digest])
 
-    def edit(self, old: bytes, name: str) -> Edit:
+    def _compare(self, old: Text, new: Text, reread: bool = False) -> "Edit":
+        from taoci.updating.edits import compare
+
+        if (key := (old, new, reread)) not in self._edits:
+            self._edits[key] = compare(*key, self._packs, self._work)
+        return self._edits[key]
+
+    def edit(self, old: bytes, name: str) -> "Edit":
         """How the text that has arrived under this name differs from an old one."""
         is_reread = self.origins.get(name) == Origin("reread", old)
         return self._compare(self.as_held(old, name), self.arrivals[name].read.text, is_reread)

@@ -10,8 +10,6 @@ from taoci.store.packs import PackWriter, block_id
 from taoci.store.sealed import FileRef
 from taoci.store.stretches import Piece, StretchPacker
 from taoci.text import blocks
-from taoci.updating.documents import Documents
-from taoci.updating.fingerprints import Fingerprints
 from taoci.updating.growth import opening_of
 from taoci.updating.jobs import Site
 
@@ -37,12 +35,16 @@ class Ingester:
         self._waiting_units = 0
 
     def ingest(self, runs: Iterable[Run]) -> Ingested:
+        from taoci.updating.documents import Documents
+
         documents = Documents(runs)
         text = self.store(documents, lambda: documents.shares)
         return Ingested(documents.digest, text)
 
     def store(self, pieces: Iterable[Piece], shares: Callable[[], tuple[Share, ...]] = tuple) -> Text:
         """`shares` is called once the pieces have ended."""
+        from taoci.updating.fingerprints import Fingerprints
+
         packer, prints = StretchPacker(), Fingerprints()
 
         def units() -> Iterator[bytes]:

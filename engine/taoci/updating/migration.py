@@ -9,8 +9,6 @@ from xxhash import xxh3_128_digest
 from taoci.reading import Run, is_markup, without_markup
 from taoci.store.catalog import Catalog, Text, is_kept
 from taoci.text import blocks
-from taoci.updating.edits import compare
-from taoci.updating.fingerprints import Fingerprints
 from taoci.updating.ingest import Ingester
 from taoci.updating.update import Update
 
@@ -19,6 +17,9 @@ def migrate(catalog: Catalog, update: Update) -> bool:
     """`update` must have the catalog's blocks in its packs. Returns whether there was anything to do."""
     if not (old := {digest: text for digest, text in catalog.texts.items() if not text.wording}):
         return False
+    from taoci.updating.edits import compare
+    from taoci.updating.fingerprints import Fingerprints
+
     advance = update.work.stage("upgrading", sum(text.units for text in old.values()), "characters")
     names = {s.text: s.path if is_kept(name, s) else name for name, s in catalog.sources.items()}
     ingester, packs = Ingester(update.runner.site(advance), update.packs.units), update.packs

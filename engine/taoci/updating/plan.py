@@ -1,15 +1,13 @@
 """From what has happened to each file (changes.py) to the steps that change the catalog, and the run's report."""
 
 from collections.abc import Container, Iterable, Iterator
-from functools import cache, partial
 from itertools import chain
 from typing import Literal, NamedTuple
 
 from taoci.report import Report, first_of
 from taoci.store.catalog import Source, Text, Version, is_kept, kept_name
-from taoci.updating.changes import Arrival, Changes
+from taoci.updating.changes import Arrival, Changes, Edits
 from taoci.updating.disk import Disk
-from taoci.updating.edits import compare
 from taoci.updating.growth import extended
 from taoci.updating.update import Update
 
@@ -39,10 +37,10 @@ class Planner:
         self._update, self._gone, self._on_loss = update, gone, on_loss
         self._sources, self._texts = update.catalog.sources, update.catalog.texts
         self.refused: dict[str, str] = {}
-        compare_once = cache(partial(compare, packs=update.packs, work=update.work))
+        edits: Edits = {}
         while True:  # A refused file may have been the one to carry another's old text on.
             taken = {name: arrival for name, arrival in arrivals.items() if name not in self.refused}
-            self.changes = Changes(update, taken, gone, disk, compare_once)
+            self.changes = Changes(update, taken, gone, disk, edits)
             if not (losses := dict(self._losses()) if on_loss == "refuse" else {}):
                 break
             self.refused |= losses
