@@ -104,9 +104,9 @@ def next_char(rows: Rows, row: int, chars: int, before: int) -> int:
 def add_neighbour(space: HistogramSpace, size: int, char: int, count: int) -> int:
     """Returns the histogram's new size. A total's low bit marks it as seen, since signed counts can sum to 0."""
     space.chars[u64(size)] = char
-    size += space.totals[u64(char)] == 0
+    is_new: bool = space.totals[u64(char)] == 0
     space.totals[u64(char)] = (space.totals[u64(char)] + 2 * count) | 1
-    return size
+    return size + is_new
 
 
 @kernel

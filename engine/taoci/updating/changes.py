@@ -7,9 +7,10 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from taoci.reading import VERSION
+from taoci.reading.dates import DateError, batch_of_path
 from taoci.store.catalog import Source, Text, is_kept
 from taoci.store.similarity import most_similar
-from taoci.updating.disk import Disk, name_two_days, rotates
+from taoci.updating.disk import Disk, rotates
 from taoci.updating.growth import kept_units, openings
 from taoci.updating.ingest import Ingested
 from taoci.updating.update import Update
@@ -37,6 +38,14 @@ class Origin(NamedTuple):
     how: Literal["reread", "grown", "edited"]
     digest: bytes
     kept: int = 0  # the units that a grown text has in common with it
+
+
+def _name_two_days(one: str, other: str) -> bool:
+    """Whether both paths hold a date, and these differ."""
+    try:
+        return batch_of_path(one, "", "day") != batch_of_path(other, "", "day")
+    except DateError:
+        return False
 
 
 class Changes:
@@ -130,7 +139,7 @@ class Changes:
         old, (new, read, _) = self._sources[other], self.arrivals[name]
         if other in self._gone and old.stamp == new.stamp:  # its folder was moved
             return old.text not in self.living
-        if old.reader_version == VERSION or old.options != new.options or name_two_days(other, name):
+        if old.reader_version == VERSION or old.options != new.options or _name_two_days(other, name):
             return False
         text = self._texts[old.text]  # The newer reader may leave text out, or find more.
         return any(self._compare(*pair).keeps_nearly_all for pair in ((text, read.text), (read.text, text)))
@@ -151,12 +160,13 @@ class Changes:
 
     def _find_edited_versions(self) -> None:
         """A file that was both moved and edited, or a backup that was deleted after its original was edited."""
+        # An orphan is a stored text that no living name holds or continues.
         settled = self.living | self.carried_on | {origin.digest for origin in self.origins.values()}
         orphans = [digest for digest in self._texts if digest not in settled and not self._is_archived(digest)]
         if not orphans:
             return
-        names = {s.text: name for name, s in self._sources.items() if s.path and name not in self._gone}
-        names = {digest: name for digest, name in names.items() if name not in self.arrivals}
+        files = {name: source for name, source in self._sources.items() if source.path and name not in self._gone}
+        names = {source.text: name for name, source in files.items() if name not in self.arrivals}
         names |= {new.read.digest: name for name, new in self.arrivals.items() if new.source.path}
         names |= {digest: name for digest, name in self.bringers.items() if digest in names}
         texts = self._texts | {digest: self.arrivals[name].read.text for digest, name in self.bringers.items()}
@@ -192,7 +202,7 @@ class Changes:
         return not origin or 0 < 2 * origin.kept <= self.arrivals[name].read.text.units
 
     def _may_become(self, old: bytes, name: str, new: Text) -> bool:
-        return not name_two_days(self.holders[old][0], name) and not self._has_other_batches(old, new)
+        return not _name_two_days(self.holders[old][0], name) and not self._has_other_batches(old, new)
 
     def _note_edit(self, old: bytes, name: str, lost: int) -> None:
         self.edited_into[old] = name, lost

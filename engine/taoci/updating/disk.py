@@ -8,7 +8,6 @@ from contextlib import suppress
 from functools import cache
 
 from taoci.reading import Input
-from taoci.reading.dates import DateError, batch_of_path
 from taoci.store.catalog import Catalog, Source, is_kept, lineage
 
 Identity = tuple[int, int] | str
@@ -58,12 +57,10 @@ def _families(folder: str) -> dict[str, list[str]]:
 
 def _identity(path: str) -> Identity | None:
     """The same for every link to a file, and for every spelling on a disk that ignores case."""
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    # Some file systems have no inode numbers, and report 0.
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(os.path.realpath(path))
+    with suppress(OSError, ValueError):
+        status = os.stat(path)  # Some file systems have no inode numbers, and report 0.
+        return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(os.path.realpath(path))
+    return None
 
 
 def follow_links(catalog: Catalog, paths: Iterable[str], roots: Iterable[str], disk: Disk) -> bool:
@@ -124,14 +121,6 @@ def gone_names(catalog: Catalog, read: Mapping[str, Source], archives: Container
         or path in archives
         or (path not in disk.present and disk.identity(path) in no_own_file)
     }
-
-
-def name_two_days(one: str, other: str) -> bool:
-    """Whether both paths hold a date, and these differ."""
-    try:
-        return batch_of_path(one, "", "day") != batch_of_path(other, "", "day")
-    except DateError:
-        return False
 
 
 def rotates(name: str, sources: Mapping[str, Source], new: Source, changed: Container[str], disk: Disk) -> bool:

@@ -110,10 +110,11 @@ class Planner:
         return [share.batch for share in text.shares if share.characters and share not in had]
 
     def _step(self, name: str, texts: dict[bytes, Text], batch: str, report: Report, dropped: dict[bytes, int]) -> Step:
+        """One file's step, which is also counted in the report. `texts` are the new texts, with their batches."""
         changes = self.changes
         (source, read, _), origin, old = changes.arrivals[name], changes.origins.get(name), self._sources.get(name)
         brings, text = changes.bringers.get(read.digest) == name, texts.get(read.digest) or self._texts[read.digest]
-        former = changes.stands_for.get(read.digest) if brings else None
+        former = changes.stands_for.get(read.digest) if brings else None  # the stored text that this one stands for
         is_holder = old is not None and old.text == former
         copy_in = None if brings and not is_holder else self._copy_in(name, batch)
         names: dict[str, Source | None] = {name: source._replace(copy_in=copy_in) if copy_in else source}
@@ -121,7 +122,7 @@ class Planner:
             report.unchanged += 1
             return Step(names, {read.digest: text}, 0)
 
-        if former:
+        if former:  # Its other names follow.
             others = (other for other in changes.holders[former] if other not in changes.arrivals)
             names |= {other: self._sources[other]._replace(text=read.digest) for other in others}
         if source.path and self._gone:  # A name that is gone, whose text turns up under another, was moved or copied.
