@@ -29,3 +29,12 @@ def peer_python(folder: Path, requirements: Sequence[str]) -> Path:
     install = [python, "-m", "pip", "install", "-qq", "--disable-pip-version-check", *requirements]
     subprocess.run(install, check=True, stdout=sys.stderr)
     return python
+
+
+def ctb8_model(folder: Path) -> Path:
+    """pkuseg's CTB8 model, which only one old release ships."""
+    target = folder.absolute() / "ctb8"
+    if not target.exists():
+        install = [sys.executable, "-m", "pip", "install", "-qq", "--no-deps", "--target", target, "pkuseg==0.0.12"]
+        subprocess.run(install, check=True, stdout=sys.stderr)
+    return target / "pkuseg/models/ctb8"

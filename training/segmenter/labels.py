@@ -21,7 +21,7 @@ _ADVERBS = MEMBERS[Role.ADVERB] + "只并所极"
 
 
 def labels_of(text: Silver, general: Mapping[str, str], curated: Container[str], is_old: bool) -> Array:
-    """`general` gives jieba's words their tags, and `curated` holds CC-CEDICT's. `is_old` text is not modern Chinese."""
+    """`general` gives jieba's words their tags, and `curated` holds CC-CEDICT's. `is_old` text is not modern."""
     spelling, labels = spelled(text.chars), (text.fine | text.coarse).astype(np.int8)
     agreed = np.flatnonzero(text.fine & text.coarse)
     disputed = np.unique(np.searchsorted(agreed, np.flatnonzero(text.fine != text.coarse))) - 1

@@ -42,7 +42,7 @@ def mark_words(text: U32, model: Model, listed: Listed) -> U8:
         found = find_words(listed.slots, atoms.keys[:count], listed.longest, arcs, places, keys)
         _weigh_listed(arcs[:found], listed.rows, scores)
         _best_path(symbols, model, scores, places, paths, cuts)
-        _follow_rules(arcs[:found], listed.rows, cuts)
+        _follow_rules(arcs[:found], listed.rows, scores, cuts)
         for at in range(PADDING, count - 1):
             starts[u64(start + atoms.ends[at - 1])] |= cuts[at]
             starts[u64(start + atoms.starts[at])] |= cuts[at]
@@ -132,28 +132,29 @@ def _best_path(symbols: U32, model: Model, scores: I32, lengths: I32, opening: I
         cuts[u64(end)] = 1
 
 
-@kernel
-def _follow_rules(arcs: I32, rows: Array, cuts: U8) -> None:
+@tight_kernel
+def _follow_rules(arcs: I32, rows: Array, scores: I32, cuts: U8) -> None:
     """Join the terms whose ends are cuts, the longest first. Then divide any rejected word."""
-    has_rejected = False
     for arc in range(len(arcs) - 1, -1, -1):
-        start, stop, rule = arcs[arc, START], arcs[arc, STOP], rows[u64(arcs[arc, WORD]), RULE]
-        has_rejected |= rule == REJECTED
-        if rule == MERGES and cuts[u64(start)] & cuts[u64(stop)]:
+        start, stop = arcs[arc, START], arcs[arc, STOP]
+        if rows[u64(arcs[arc, WORD]), RULE] == MERGES and cuts[u64(start)] & cuts[u64(stop)]:
             for at in range(start + 1, stop):
                 cuts[u64(at)] = 0
-    # A rejected word's weight keeps it out, unless it is long and was taken as an unknown word.
-    while has_rejected and _divide_rejected(arcs, rows, cuts):
-        pass
-
-
-@kernel
-def _divide_rejected(arcs: I32, rows: Array, cuts: U8) -> bool:
-    """Halve the long rejected words that were cut out, and say whether there were any."""
-    found = False
-    for arc in range(len(arcs)):
+    # Longest first again, since a piece of a rejected word may be rejected too.
+    for arc in range(len(arcs) - 1, -1, -1):
         start, stop = arcs[arc, START], arcs[arc, STOP]
-        is_long_rejected = stop - start > DENSE and rows[arcs[arc, WORD], RULE] == REJECTED
-        if is_long_rejected and cuts[start] and cuts[stop] and not cuts[start + 1 : stop].max():
-            cuts[(start + stop) // 2], found = 1, True
-    return found
+        if rows[u64(arcs[arc, WORD]), RULE] == REJECTED and cuts[start] and cuts[stop]:
+            _divide(start, stop, scores, cuts)
+
+
+@tight_kernel
+def _divide(start: int, stop: int, scores: I32, cuts: U8) -> None:
+    """Cut a stretch at its weakest place, unless it has a cut already."""
+    weakest, most = start, _NEVER
+    for at in range(start + 1, stop):
+        if cuts[at]:
+            return
+        score = scores[at - 1, SINGLE if at - 1 == start else LAST] + scores[at, SINGLE if at + 1 == stop else FIRST]
+        if score > most:
+            weakest, most = at, score
+    cuts[weakest] = 1

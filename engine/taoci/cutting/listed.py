@@ -75,7 +75,7 @@ def weigh_words(words: Vocabulary, model: Model, is_coarse: bool) -> Listed:
     slots, size = Lexicon.empty(len(words.lines) - len(words.score)).slots, len(words.score)
     lengths, is_known, has_sign = np.zeros(size, np.int32), np.zeros(size, np.uint8), np.zeros(size, np.uint8)
     _enter(words.lines, atoms_of(words.lines, model.characters), model, slots, lengths, is_known, has_sign)
-    is_given, score = words.score == SUREST, np.minimum(words.score, 1)
+    is_given, score = words.score == SUREST, np.clip(words.score, 0, 1)
     count = np.where(is_given, _LARGE_COUNT, np.clip(words.count, 1, _LARGE_COUNT))
     bonus = score * (_NEW_BONUS + _PER_DOUBLING * np.log2(count / _USUAL_COUNT) + _PER_CHARACTER * (lengths - 2))
     bonus = np.where((is_known > 0) & ~is_given, score * _KNOWN_BONUS, bonus)
@@ -87,10 +87,10 @@ def weigh_words(words: Vocabulary, model: Model, is_coarse: bool) -> Listed:
     merges = (is_coarse | is_fine_word) & is_long & (score >= _LEAST_MERGED)
 
     rows = np.zeros((size + 1, 4), np.int16)
-    rows[1:, BONUS] = np.where(score < 0, np.iinfo(np.int16).min, np.rint(STEPS * bonus))
-    rows[1:, END_BONUS] = np.rint(STEPS * _END_BONUS * score) * ((score > 0) & (lengths > 2))
+    rows[1:, BONUS] = np.rint(STEPS * bonus)
+    rows[1:, END_BONUS] = np.rint(STEPS * _END_BONUS * score) * (lengths > 2)
     rows[1:, LISTED_KIND] = words.kind
-    rows[1:, RULE] = np.where(score < 0, REJECTED, np.where(merges, MERGES, COMPETES))
+    rows[1:, RULE] = np.where(words.score < 0, REJECTED, np.where(merges, MERGES, COMPETES))
     return Listed(slots, rows, int(lengths.max(initial=1)))
 
 
