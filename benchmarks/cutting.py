@@ -14,7 +14,7 @@ from pathlib import Path
 
 import harness
 import peers
-from corpus import files_of
+from corpus import text_files
 from harness import Bench
 from measure import Measurement, run, taoci
 from quality_grader import Gold
@@ -61,7 +61,7 @@ def quality(bench: Bench) -> None:
 
 def speed(bench: Bench) -> None:
     """From file to file, start-up included. taoci's index is built and scored beforehand."""
-    store, out, files = bench.store(), bench.work / "cut.txt", files_of(bench.corpus)
+    store, out, files = bench.store(), bench.work / "cut.txt", text_files(bench.corpus)
     taoci("cut", harness.SAMPLE, "--index", store)
 
     def ours(jobs: int) -> Measurement:
@@ -78,7 +78,7 @@ def speed(bench: Bench) -> None:
 def slow_peers(bench: Bench) -> None:
     sample = bench.work / "sample.txt"
     with sample.open("wb") as text:
-        for file in files_of(bench.corpus):
+        for file in text_files(bench.corpus):
             if text.tell() < SLOW_SAMPLE:
                 with file.open("rb") as source:
                     shutil.copyfileobj(source, text)
