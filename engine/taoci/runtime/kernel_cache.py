@@ -11,15 +11,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import llvmlite
+import llvmlite.binding
 import numba
 import numpy as np
 from numba.core import caching, compiler, config, serialize
-from numba.core.runtime import rtsys
+from numba.core.runtime import _nrt_python
 from xxhash import xxh3_128_digest, xxh3_128_hexdigest
 
 from taoci.runtime.files import replacing
@@ -28,6 +29,7 @@ from taoci.runtime.scratch import cache_folder
 # For these libraries the version is hashed, in place of the code.
 _LIBRARIES = {"numba": numba.__version__, "llvmlite": llvmlite.__version__, "numpy": np.__version__}
 _SETTINGS = "BOUNDSCHECK", "DEBUGINFO_DEFAULT", "LOOP_VECTORIZE", "OPT", "SLP_VECTORIZE"
+_FORMAT = 2  # raise it when what is saved changes
 _CHECKSUM = 16
 _KEEP_SECONDS = 30 * 24 * 3600  # other builds of a kernel are kept this long, since another install may use them
 
@@ -40,9 +42,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         self._name = f"{dispatcher.py_func.__module__}.{dispatcher.py_func.__name__}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        # Loaded code needs only numba's memory management. `context.refresh()`, which numba's own cache calls, would
-        # also import all that it needs for compiling, and that is a sixth of a short command's time.
-        rtsys.initialize(context)
+        _declare_memory_functions()
         with suppress(OSError):
             data = self._path(signature, context.codegen()).read_bytes()
             if data[:_CHECKSUM] == xxh3_128_digest(data[_CHECKSUM:]):
@@ -52,7 +52,10 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # addresses that hold only in this process
             return
-        data = serialize.dumps(compiled._reduce())
+        # Each function that the kernel calls has an environment, and loading one imports the module that defines the
+        # function. Only an environment that holds Python objects is ever read.
+        *rest, environments = compiled._reduce()
+        data = serialize.dumps((*rest, [environment for environment in environments if environment.consts]))
         with suppress(OSError):
             path = self._path(signature, compiled.codegen)
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -65,9 +68,19 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
     def _path(self, signature: Any, codegen: Any) -> Path:
         machine = sys.version, _LIBRARIES, codegen.magic_tuple()
         settings = [getattr(config, name) for name in _SETTINGS]
-        facts = [machine, settings, *_facts((self._dispatcher, signature), set())]
+        facts = [_FORMAT, machine, settings, *_facts((self._dispatcher, signature), set())]
         folder = Path(config.CACHE_DIR or cache_folder(), "kernels")
         return folder / f"{self._name}-{xxh3_128_hexdigest(repr(facts).encode())}.kernel"
+
+
+@cache
+def _declare_memory_functions() -> None:
+    """Tell LLVM where numba's allocator is, which is all that loaded code lacks.
+
+    numba's own cache gets the whole compiler ready instead, and that is a quarter of a short command's time.
+    """
+    for name, address in _nrt_python.c_helpers.items():
+        llvmlite.binding.add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
 def _facts(value: Any, seen: set[Callable[..., Any]]) -> Iterator[object]:

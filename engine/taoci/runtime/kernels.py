@@ -23,6 +23,8 @@ def kernel(function: Function, **options: Any) -> Function:
     """Compile on first use, keep the result on disk, and run without the GIL."""
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     dispatcher._cache = KernelCache(dispatcher)
+    # Or the first call would search every installed package for numba extensions, which no kernel uses.
+    dispatcher._compilation_chain_init_hook = lambda: None
     return cast(Function, dispatcher)
 
 
