@@ -86,14 +86,18 @@ def test_words_are_never_stale_unless_allowed(index):
     assert {word.word: word.count for word in index.words()}["苔灯"] == before["苔灯"] + 1
 
 
-def test_accepted_words_outlive_their_text(index):
+def test_an_accepted_word_that_the_text_has_lost_is_only_in_the_accepted_list(index):
     index.decisions.accept("苔灯", "比最长的词还要长的词")
     index.decisions.reject("雾屿")
     assert "雾屿" not in {word.word for word in index.words()}
     assert "雾屿" in {word.word for word in index.words(all=True)}
     index.add_texts([GRAPES])
     index.remove([SAMPLE])
-    assert taoci.Word("苔灯", 0, None, 0, 0, None) in list(index.words())
+    for options in ({}, {"top": 9}, {"all": True}):
+        assert "苔灯" not in b"".join(index.words(**options).render("jieba")).decode()
+        assert "苔灯" not in {word.word for word in index.words(**options)}
+    assert not index.query("苔灯", explain=True).explanation.listed
+    assert taoci.Word("苔灯", 0, None, 0, 0, None) in list(index.words(accepted=True))
     assert b"".join(index.words(accepted=True).render("plain")).decode() == "比最长的词还要长的词\n苔灯\n"
 
 

@@ -19,7 +19,7 @@ from taoci.ranking.settings import DEFAULT_MIN_SCORE
 from taoci.runtime.work import Work
 
 MIN_COUNT = 5
-ABSENT = (1, None, 0.0, 0.0, None, "noun")
+GONE = "已删"
 
 
 class Piece:
@@ -50,6 +50,11 @@ def random_rows(seed, size=400):
     ]
 
 
+def unranked(word):
+    """The row of a word that the table lacks."""
+    return word, int(word != GONE), None, 0.0, 0.0, None, "noun"
+
+
 @pytest.fixture
 def listed(tmp_path):
     def run(rows, options, *, memory=None, **review):
@@ -59,7 +64,7 @@ def listed(tmp_path):
         pieces = [Piece(rows[start : start + 37]) for start in range(0, len(rows), 37)]
         with Work(jobs=2, temp_dir=tmp_path) as work:
             work.memory = memory or work.memory
-            pages = scan(pieces, lambda words: page_of([(word, *ABSENT) for word in words]), account, work)
+            pages = scan(pieces, lambda words: page_of(list(map(unranked, words))), account, work)
             ordered = order.in_order(pages, filters.sort or "score", filters.top, work)
             return [word for page in ordered for word in page["word"].tolist()], account
 
@@ -136,19 +141,19 @@ def test_a_list_larger_than_the_budget_is_sorted_within_it(tmp_path):
 def test_accepted_words_stay_and_rejected_words_go(listed):
     rows = random_rows(4)
     weak = [row[0] for row in rows if row[1] == 2 and not row[5]][:5]
-    gone = ["A", "中中国国人人民民", "民众", "𠮷𠮷𠮷𠮷𠮷𠮷"]
+    rare = ["A", "中中国国人人民民", "民众", "𠮷𠮷𠮷𠮷𠮷𠮷"]
     rejected = {row[0] for row in rows if row[1] > 5 and row[5] == 1 and row[2] >= 4}
-    review = {"accepted": {*weak, *gone}, "rejected": rejected}
-    with_gone = rows + [(word, *ABSENT) for word in gone]
+    review = {"accepted": {*weak, *rare, GONE}, "rejected": rejected}
+    with_rare, present = rows + list(map(unranked, rare)), {*weak, *rare}
 
     default, _ = listed(rows, {"sort": "count"}, **review)
-    expected = set(listed(rows, {})[0]) - rejected | review["accepted"]
-    assert default == [row[0] for row in sorted(with_gone, key=by("count")) if row[0] in expected]
+    expected = set(listed(rows, {})[0]) - rejected | present
+    assert default == [row[0] for row in sorted(with_rare, key=by("count")) if row[0] in expected]
     assert sorted(listed(rows, {"accepted": True}, **review)[0]) == sorted(review["accepted"])
-    assert set(listed(rows, {"all": True}, **review)[0]) == set(listed(rows, {"all": True})[0]) | review["accepted"]
+    assert set(listed(rows, {"all": True}, **review)[0]) == set(listed(rows, {"all": True})[0]) | present
     assert set(listed(rows, {"min_pmi": 4}, **review)[0]) == set(listed(rows, {"min_pmi": 4})[0]) - rejected
     assert "民众" not in listed(rows, {"known_words": ["民众"]}, **review)[0]
-    assert listed([], {}, **review)[0] == sorted(review["accepted"])
+    assert listed([], {}, **review)[0] == sorted(present)
 
 
 def test_an_empty_list_accounts_for_every_candidate(listed):

@@ -96,7 +96,8 @@ def explain(
     """Explain one folded string. `figures_of` is asked about a few longer ones, and may decline."""
     string = figures.string
     known = bool(general_dictionary().contains(np.array([string]))[0])
-    verdict = _reason(decision) if decision else _verdict(figures, manifest, is_scored)
+    decides = decision == "rejected" or figures.count  # an accepted word is listed only while the text holds it
+    verdict = _reason(decision) if decision and decides else _verdict(figures, manifest, is_scored)
     listed = None if verdict.kind == "unscored" else verdict.kind in ("accepted", "above_cut")
 
     reasons: list[Reason] = []

@@ -140,7 +140,8 @@ class Selection:
         accepted = among("accepted", self.kept)
         if self.filters.accepted:
             yield "accepted", accepted
-        exempt = accepted & (self.is_default_list or self._ranked_from is not None)
+        # An accepted word needs no score and no minimum count, but it leaves once the text has lost it.
+        exempt = accepted & (columns["count"] > 0) & (self.is_default_list or self._ranked_from is not None)
         ranked = exempt
         if self._ranked_from is not None:
             is_listed = _at_least(columns["score"], DEFAULT_MIN_SCORE)
