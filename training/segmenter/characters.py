@@ -48,5 +48,4 @@ def character_table() -> U32:
     types[list(map(ord, _REPEATING))] = atoms.REPEATING
     types[[point for point in range(CODE_POINTS) if chr(point).isspace()]] = atoms.SPACE
     types[list(map(ord, STOPS))] = atoms.STOP
-    table: U32 = types << atoms.FORM_BITS | forms
-    return table
+    return (types << atoms.FORM_BITS | forms).astype(np.uint32)

@@ -51,7 +51,8 @@ def _features(words: U32) -> I64:
     """Four rows of a table for each word: by its first symbol, its last, its length, and its tag in jieba."""
     lengths = np.maximum(np.count_nonzero(words, axis=1), 1)
     values = words[:, 0], words[np.arange(len(words)), lengths - 1], lengths, tags(general_dictionary().entries(words))
-    return np.stack(values) + (np.arange(4)[:, None] << 16)
+    rows: I64 = np.stack(values) + (np.arange(4)[:, None] << 16)
+    return rows
 
 
 def _fit(features: I64, answers: F32) -> F32:

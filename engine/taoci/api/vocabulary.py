@@ -25,8 +25,8 @@ def vocabulary_of(index: Published, new_work: Callable[[], Work]) -> Vocabulary:
         def listed(piece: Piece) -> Vocabulary:
             score, count = piece.column("score"), piece.column("count")
             rows = (score >= _LEAST_SCORE) & (count >= table.default_min_count)
-            columns = piece.column("word"), score, count, piece.stored.numbers("kind"), piece.column("whole")
-            return Vocabulary.of(*(column[rows] for column in columns))
+            kind, whole = piece.stored.numbers("kind"), piece.column("whole")
+            return Vocabulary.of(piece.column("word")[rows], score[rows], count[rows], kind[rows], whole[rows])
 
         def as_decided(word: str) -> tuple[float, int, int, bool]:
             row = table.find(word)

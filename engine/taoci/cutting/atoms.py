@@ -67,7 +67,7 @@ def read_atoms(text: U32, table: U32, atoms: Atoms) -> int:
     for _ in range(PADDING):
         count = _put(atoms, count, END, END, 0, 0)
     while at < len(text):
-        entry = np.int64(table[text[u64(at)]])
+        entry: Any = np.int64(table[text[u64(at)]])
         if entry <= 0xFFFF:  # nearly all of Chinese text
             count, at = _put(atoms, count, entry, entry, at, at + 1), at + 1
             continue

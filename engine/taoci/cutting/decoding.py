@@ -108,11 +108,13 @@ def _weigh_listed(arcs: I32, rows: Array, scores: I32) -> None:
 def _best_path(symbols: U32, model: Model, scores: I32, lengths: I32, opening: I64, cuts: U8) -> None:
     """Viterbi over words of every length. Unknown words beyond DENSE atoms differ only in their start."""
     end, table, long_weight = len(symbols) - PADDING, model.symbols, np.int64(model.length_weights[-1])
-    best = 0  # the score of the best path so far
-    two = three = four = longer = _NEVER  # of the best path whose last word ends here, but for that word's end
+    best: Any = 0  # the score of the best path so far
+    # For each length of a word that ends here: the best path's score, but for that word's end and its weight.
+    longer: Any = _NEVER
+    two = three = four = longer
     for at in range(PADDING, end):
         here = u64(at)
-        joined = max(two + (np.int64(scores[here, _WEIGHTS + 2]) << _LENGTH_BITS), longer)
+        joined: Any = max(two + (np.int64(scores[here, _WEIGHTS + 2]) << _LENGTH_BITS), longer)
         joined = max(joined, three + (np.int64(scores[here, _WEIGHTS + 3]) << _LENGTH_BITS))
         short = four + (np.int64(scores[here, _WEIGHTS + 4]) << _LENGTH_BITS)
         if scores[here, _LONG]:

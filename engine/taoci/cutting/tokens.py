@@ -1,5 +1,7 @@
 """From the places where words start to what a caller wants: text with spaces, or each word's kind."""
 
+from typing import Any
+
 import numpy as np
 
 from taoci.cutting.atoms import END, FORM_BITS, PADDING, SPACE, read_atoms, room_for_atoms
@@ -17,7 +19,7 @@ u64 = np.uint64
 
 
 @inlined
-def _is_white_space(point: int, model: Model) -> bool:
+def _is_white_space(point: Any, model: Model) -> bool:
     return bool(point <= 0x3000 and (point == END or model.characters[point] >> FORM_BITS == SPACE))
 
 
