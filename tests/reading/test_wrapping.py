@@ -67,9 +67,8 @@ def test_classical_text_with_no_punctuation(read):
     assert read("a.txt", wrapped(21, paragraphs=cut(HAN, 300)))[0].split() == cut(HAN, 300)
 
 
-def test_each_story_of_a_collection_has_its_own_width(read, monkeypatch):
-    monkeypatch.setattr("taoci.reading.wrapping.WINDOW_CHARACTERS", 1000)
-    text = read("a.txt", STORY + wrapped(20) + STORY + wrapped(45))[0]
+def test_each_story_of_a_collection_has_its_own_width(read):
+    text = read("a.txt", STORY * 4 + wrapped(20) * 8 + STORY * 4 + wrapped(45) * 8)[0]
     whole = set(sentences(STORY))
     assert text.startswith(STORY)
     assert sum(sentence not in whole for sentence in sentences(text)) < 0.1 * len(sentences(text))
@@ -100,6 +99,20 @@ def test_a_long_list_of_clipped_items_stays(read):
     lines = ["。".join(chance.choices(CLAUSES, k=12))[:40] for _ in range(600)]
     content = "\n".join(lines) + "\n"
     assert read("a.txt", content)[0] == content
+
+
+@pytest.mark.parametrize("count", [8, 15, 30])
+def test_short_lists_of_clipped_sentences_stay(count):
+    starts = [0, *(stop.end() for stop in re.finditer("。", STORY))]
+    items = [text for start in starts if len(text := "".join(STORY[start:].split())[:30]) == 30]
+    for seed in range(40):
+        content = "\n".join(random.Random(seed).sample(items, count)) + "\n"
+        assert "".join(Unwrapper().unwrapped([content])) == content
+
+
+def test_half_width_punctuation(read):
+    paragraphs = [text.replace("。", ".").replace("，", ",") for text in PARAGRAPHS]
+    assert read("a.txt", wrapped(30, paragraphs=paragraphs))[0].split() == paragraphs
 
 
 def test_subtitles_stay(read):

@@ -6,41 +6,103 @@ A file is judged a window at a time, since a collection may have wrapped stories
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from typing import NamedTuple
+
+import numpy as np
 
 from taoci.reading.guesses import Guess
+from taoci.runtime.arrays import U32, Array, Bools
 
 WINDOW_CHARACTERS = 8000
+_GLANCE_CHARACTERS = 700  # at the end of a window, which are enough to show that it is not wrapped
 _NARROWEST = 12
 _ENOUGH_CUTS = 6  # lines that break off between two Chinese characters
 # A paragraph's first line may have lost its indent, and a punctuation mark may hang past the margin.
 _SHORTER, _LONGER = 4, 3
 _SENTENCE_ENDS = "。！？!?…”」』：；"
 _CLOSERS = "，。！？、：；”’」』）》"  # no paragraph starts with one
+# Log odds that lines are wrapped rather than separate items: enough to join them. Any above 0 get a warning.
+_SURE = math.log(200)
+_MARKED_PARAGRAPHS = math.log(20)  # added to those odds, since a list has no paragraphs
+_PAIRS_SAMPLED = 300
+_IS_SPACE = np.array([chr(point).isspace() for point in range(0x3002)])  # none lies beyond
 
 
-class _Break(NamedTuple):
-    """The end of a line that has text, with the white space between it and the next such line."""
+class _Lines:
+    """A window's lines that have text and are followed by another. Each array has a value for each such line."""
 
-    above: str  # both lines without white space around them
-    below: str
-    line_ends: int  # 2 where the text is double-spaced
-    indent: int  # of the line below
-    end: int  # where `above` ends in the window
-    start: int  # where `below` starts
+    def __init__(self, window: str) -> None:
+        self.points = points = np.frombuffer(window.encode("utf-32-le", "surrogatepass"), np.uint32)
+        marks, feeds = np.flatnonzero(~_IS_SPACE.take(points, mode="clip")), np.flatnonzero(points == ord("\n"))
+        after = np.searchsorted(marks, feeds)
+        after, self.line_ends = np.unique(after[(after > 0) & (after < len(marks))], return_counts=True)
+        self.end, self.next_start = marks[after - 1] + 1, marks[after]
+        self.start = np.concatenate([marks[:1], self.next_start])[:-1]
+        self.next_indent = self.next_start - feeds[np.searchsorted(feeds, self.next_start) - 1] - 1
+        self.size, self.ascii = self.end - self.start, self.count(points < 128)
+        self.cuts_chinese = _is_chinese(points[self.end - 1]) & _is_chinese(points[self.next_start])
 
-    @property
-    def cuts_chinese(self) -> bool:
-        return _is_chinese(self.above[-1]) and _is_chinese(self.below[0])
+    def count(self, chosen: Bools) -> Array:
+        """How many of the chosen characters each line has."""
+        places = np.flatnonzero(chosen)
+        return np.searchsorted(places, self.end) - np.searchsorted(places, self.start)
 
-    def is_full(self, width: int, slack: float) -> bool:
-        """Whether the line reaches the margin. `slack` is the share of the width by which it may also miss."""
-        size = len(self.above)
-        if size > width + _LONGER:  # some programs count an ASCII character as half
-            size = max(width, size - len(self.above.encode("ascii", "ignore")) // 2)
-        is_near = -_SHORTER <= size - width <= _LONGER or abs(size - width) <= slack * width
-        return is_near and not self.above.isascii()
+    def are_full(self, width: int, slack: float) -> Bools:
+        """Which reach the margin. `slack` is the share of the width by which they may also miss."""
+        narrowed = np.maximum(width, self.size - self.ascii // 2)  # some programs count an ASCII character as half
+        excess = np.where(self.size > width + _LONGER, narrowed, self.size) - width
+        is_near = (excess >= -max(_SHORTER, slack * width)) & (excess <= max(_LONGER, slack * width))
+        return np.asarray(is_near & (self.ascii < self.size))
+
+    def usual_gap(self, chosen: Bools) -> tuple[int, int]:
+        """The commonest number of line ends after the chosen lines, and indent after those."""
+        gaps = Counter(zip(self.line_ends[chosen].tolist(), self.next_indent[chosen].tolist(), strict=True))
+        return max(gaps, key=gaps.__getitem__, default=(1, 0))
+
+    def mark_paragraphs(self, full: Bools) -> bool:
+        """Whether a short line is usually followed by a blank line or an indent that a full one is not."""
+        within, between = self.usual_gap(full & self.cuts_chinese), self.usual_gap(~full)
+        return between[0] > within[0] or between[1] > within[1]
+
+    def wraps(self, window: str, full: Bools) -> Iterator[tuple[int, int]]:
+        """Where the white space starts and ends after each full line whose paragraph goes on."""
+        line_ends, indent = self.usual_gap(full & self.cuts_chinese)
+        are_marked = self.mark_paragraphs(full)
+        chosen = full & (self.line_ends <= line_ends) & (self.next_indent <= indent)
+        for end, start in zip(self.end[chosen].tolist(), self.next_start[chosen].tolist(), strict=True):
+            # Without an indent or a blank line to mark a new paragraph, a sentence that ends here may end one too.
+            if are_marked or window[end - 1] not in _SENTENCE_ENDS or window[start] in _CLOSERS:
+                yield end, start
+
+    def evidence(self, chosen: Bools) -> float:
+        """The log odds that the chosen lines end at random places in running text, as wrapped lines do.
+
+        If they do, the two characters across a line end spell a word as often as two inside a line. Between separate
+        items of one length, such as verse or clipped reviews, they do so no more often than with the lines shuffled.
+        """
+        points, cuts = self.points, chosen & self.cuts_chinese
+        lasts, firsts = points[self.end[cuts] - 1], points[self.next_start[cuts]]
+        chinese = _is_chinese(points)
+        inside = np.flatnonzero(chinese[:-1] & chinese[1:])
+        inside = inside[:: len(inside) // _PAIRS_SAMPLED + 1]
+        words, pairs = _words_among(lasts, firsts)
+        by_chance = max(0.02, _share(*_words_among(np.repeat(lasts, 4), np.tile(firsts[::-1], 4))))
+        if_wrapped = max(_share(*_words_among(points[inside], points[inside + 1])), (1 + 19 * by_chance) / 20)
+        # No item starts with a comma or a full stop, so each line that does counts as much as a word.
+        closers = sum(chr(point) in "，。、；" for point in points[self.next_start[chosen]].tolist())
+        for_each_word, against = math.log(if_wrapped / by_chance), math.log((1 - by_chance) / (1 - if_wrapped))
+        return (words + closers) * for_each_word - (pairs - words) * against
+
+
+def _words_among(firsts: U32, seconds: U32) -> tuple[int, int]:
+    """How many distinct pairs of these characters are words, and how many there are. A repeated one proves nothing."""
+    from taoci.lexicon.dictionary import general_dictionary
+
+    pairs = np.unique(np.column_stack([firsts, seconds]).view(np.uint64)).view(np.uint32).reshape(-1, 2)
+    return int(np.count_nonzero(general_dictionary().entries(pairs))), len(pairs)
+
+
+def _share(words: int, pairs: int) -> float:
+    return words / (pairs + 1)  # never 1, and 0 if there are none
 
 
 class Unwrapper:
@@ -52,31 +114,34 @@ class Unwrapper:
         self._joined: Counter[int] = Counter()  # lines, by width
         self._suspected: Counter[int] = Counter()  # windows that may be wrapped and were left alone, by width
         self._windows = 0
-        self._across = self._within = 0  # see `_cuts_words`
 
     def unwrapped(self, pieces: Iterable[str]) -> Iterator[str]:
         """The same text wherever it was cut into pieces."""
         rest = ""
         for piece in pieces:
             rest += piece
-            done, start = [], 0
-            while len(rest) - start >= WINDOW_CHARACTERS:
-                window = rest[start : start + WINDOW_CHARACTERS]
-                # Its last line may be incomplete, so the next window starts with that line again.
-                text = window.rstrip()
-                last_line = text[text.rfind("\n") + 1 :].lstrip()
-                size = len(text) - len(last_line) or len(window)
-                done.append(self._joined_text(window, size))
-                start += size
+            done, copied, start = [], 0, 0
+            while (stop := start + WINDOW_CHARACTERS) <= len(rest):
+                # The window's last line may be incomplete, so the next window starts with that line again.
+                tail = rest[(glanced := max(start + 1, stop - _GLANCE_CHARACTERS)) : stop].rstrip()
+                _, has_lines, last_line = tail.rpartition("\n")
+                following = glanced + len(tail) - len(last_line.lstrip()) if has_lines else stop
+                # Wrapped text that starts inside a long file goes on to the window's end, so a glance there will do.
+                if self._width or _may_be_wrapped(tail if self._windows else rest[start:stop]):
+                    done += (rest[copied:start], self._joined_text(rest[start:stop], following - start))
+                    copied = following
+                start = following
+                self._windows += 1
+            if start:
+                yield "".join([*done, rest[copied:start]])
             rest = rest[start:]
-            if done:
-                yield "".join(done)
         if rest:
-            yield self._joined_text(rest, len(rest))
+            self._windows += 1
+            yield self._joined_text(rest, len(rest)) if self._width or _may_be_wrapped(rest) else rest
 
     def inspect(self, sample: str) -> None:
         """For text that is never joined by default: only prepares a warning."""
-        self._joined_text(sample, len(sample))
+        list(self.unwrapped([sample]))
         self._suspected.update(self._joined)
         self._joined.clear()
 
@@ -94,58 +159,35 @@ class Unwrapper:
 
     def _joined_text(self, window: str, size: int) -> str:
         """The window's first `size` characters, with any wrapped lines joined."""
-        self._windows += 1
-        # Wrapped text that starts inside a long file goes on to the window's end, so only that need be looked at.
-        is_inside = self._windows > 1 and size < len(window)
-        if not self._width and not _may_be_wrapped(window[-len(window) // 4 :] if is_inside else window):
-            return window[:size]
-        breaks = list(_breaks(window.split("\n")))
-        self._width = self._find_width(window, breaks)
+        lines = _Lines(window)
+        self._width = self._find_width(lines)
         done: list[str] = []
-        start = 0
-        for wrap in _wraps(breaks, self._width, self._slack) if self._width else ():
-            done += (window[start : wrap.end], joint(wrap.above, wrap.below))
-            start = wrap.start
-            self._joined[self._width] += 1
-        return "".join([*done, window[start:size]])
+        copied = 0
+        for end, start in lines.wraps(window, lines.are_full(self._width, self._slack)) if self._width else ():
+            done.append(window[copied:end] + joint(window[end - 1], window[start]))
+            copied = start
+        self._joined += {self._width: len(done)}
+        return "".join([*done, window[copied:size]])
 
-    def _find_width(self, window: str, breaks: list[_Break]) -> int:
-        """The width at which the window is plainly wrapped, or 0."""
-        cuts = [cut for cut in breaks if len(cut.above) >= _NARROWEST and cut.cuts_chinese]
-        sizes = Counter(len(cut.above) for cut in cuts)
-        width = max(sizes, key=lambda size: 2 * sizes[size] + sizes[size - 1] + sizes[size - 2], default=0)
-        if self._width and abs(width - self._width) <= _SHORTER:
-            width = max(width, self._width)
-        full = [cut for cut in cuts if cut.is_full(width, self._slack)]
-        is_even = len(full) >= 0.8 * sum(len(cut.above) > width / 2 for cut in cuts)
-        if self._width and abs(width - self._width) <= _SHORTER and is_even:  # the wrapped text goes on
-            return width if self._cuts_words(window, full) else 0
-        near = [cut for cut in cuts if 0.8 * width <= len(cut.above) <= 1.2 * width]
-        if len(near) < _ENOUGH_CUTS:
+    def _find_width(self, lines: _Lines) -> int:
+        """The width at which the lines are plainly wrapped, or 0."""
+        cuts = lines.cuts_chinese & (lines.size >= _NARROWEST)
+        width = int(np.convolve(np.bincount(lines.size[cuts], minlength=1), [2, 1, 1]).argmax())
+        goes_on = self._width and (not width or abs(width - self._width) <= _SHORTER)
+        width = max(width, self._width) if goes_on else width
+        full = lines.are_full(width, self._slack)
+        is_even = (cuts & full).sum() >= 0.8 * (cuts & (lines.size > 0.75 * width)).sum()
+        if goes_on and is_even:
+            return width if self._trusting or lines.evidence(full) > -_SURE else 0
+        near = abs(lines.size - width) <= 0.2 * width
+        if (cuts & near).sum() < _ENOUGH_CUTS or lines.size[near].sum() < lines.size.sum() / 4:
             return 0
-        # Prose has a full stop inside one line in five, or one in 250 characters. Verse, headlines and lists have none.
-        is_prose = max(5, 250 / width) * sum("。" in cut.above for cut in near) >= len(near)
-        is_unpunctuated = len(full) >= 5 * _ENOUGH_CUTS and all(cut.above.isalpha() for cut in full[::4])
-        in_full_lines = sum(len(one.above) for one in breaks if one.is_full(width, self._slack))
-        share = in_full_lines / sum(len(one.above) for one in breaks)
-        looks_wrapped = is_even and len(full) >= _ENOUGH_CUTS and share >= 0.25 and (is_prose or is_unpunctuated)
-        if looks_wrapped and self._cuts_words(window, full, 0 if is_prose else _ENOUGH_CUTS):
+        evidence = lines.evidence(near) + lines.mark_paragraphs(full) * _MARKED_PARAGRAPHS
+        if is_even and evidence > (-_SURE if self._trusting else _SURE):
             return width
-        if is_prose and len(near) >= len(breaks) / 4 and len(near) >= len(cuts) / 2:
+        if evidence > 0 and (cuts & near).sum() >= cuts.sum() / 2:
             self._suspected[width] += 1
         return 0
-
-    def _cuts_words(self, window: str, cuts: list[_Break], least: int = 0) -> bool:
-        """Whether the pairs of characters across these line ends recur about as often as the pairs just before them.
-
-        They do if the lines were cut at random places. Separate items that only happen to be of one length, such as
-        verse or clipped reviews, have far fewer across. The counts add up over the file, since one window's are small.
-        """
-        text = "\n".join(dict.fromkeys(window.split("\n")))  # a line that is repeated whole proves nothing
-        for cut in {cut.above: cut for cut in cuts}.values():
-            self._across += cut.above[-1] + cut.below[0] in text
-            self._within += text.count(cut.above[-2:]) > 1
-        return self._trusting or self._across >= max(least, 0.8 * self._within - 1.3 * math.sqrt(self._within))
 
 
 def joint(above: str, below: str) -> str:
@@ -155,45 +197,13 @@ def joint(above: str, below: str) -> str:
 
 
 def _may_be_wrapped(text: str) -> bool:
-    """A quick test that nearly all text fails: do two lines of prose, of like length, end without punctuation?"""
-    lines = map(str.rstrip, text.split("\n"))
-    unfinished = [line for line in lines if len(line) >= _NARROWEST and line[-1].isalpha()]
-    if len(unfinished) < 2:
-        return False
-    if "。" not in text:  # classical text may have no punctuation at all
-        return "，" not in text and not text.isascii()
-    sizes = sorted(len(line) for line in unfinished if "。" in line)
-    return any(longer <= 1.2 * size for size, longer in pairwise(sizes))
+    """A quick test that nearly all text fails: do three long lines, of like length, end in a Chinese character?"""
+    lines = map(str.rstrip, text.split("\n")[:-1])
+    sizes = sorted([len(line) for line in lines if len(line) >= _NARROWEST and "\u3400" <= line[-1] < "\ua000"])
+    return sum(sizes) > len(text) / 8 and any(
+        third <= 1.2 * size for size, third in zip(sizes, sizes[2:], strict=False)
+    )
 
 
-def _is_chinese(char: str) -> bool:
-    return char >= "\u3400" and char.isalpha()
-
-
-def _breaks(lines: list[str]) -> Iterator[_Break]:
-    above, above_number, end, line_start = "", 0, 0, 0
-    for number, line in enumerate(lines):
-        if text := line.strip():
-            indent = line.index(text[0])
-            if above:
-                yield _Break(above, text, number - above_number, indent, end, line_start + indent)
-            above, above_number, end = text, number, line_start + indent + len(text)
-        line_start += len(line) + 1
-
-
-def _wraps(breaks: list[_Break], width: int, slack: float) -> Iterator[_Break]:
-    """The breaks that lie inside a paragraph."""
-    full = [one for one in breaks if one.is_full(width, slack)]
-    line_ends, indent = _usual_gap(one for one in full if one.cuts_chinese)
-    # Without an indent or a blank line to mark a new paragraph, a sentence that ends at the margin may end one too.
-    paragraph_gap = _usual_gap(one for one in breaks if not one.is_full(width, slack))
-    are_marked = paragraph_gap[0] > line_ends or paragraph_gap[1] > indent
-    for one in full:
-        may_end = one.above[-1] in _SENTENCE_ENDS and one.below[0] not in _CLOSERS
-        if one.line_ends <= line_ends and one.indent <= indent and (are_marked or not may_end):
-            yield one
-
-
-def _usual_gap(breaks: Iterable[_Break]) -> tuple[int, int]:
-    gaps = Counter((one.line_ends, one.indent) for one in breaks)
-    return max(gaps, key=gaps.__getitem__, default=(1, 0))
+def _is_chinese(points: U32) -> Bools:
+    return ((points >= 0x3400) & (points < 0xA000)) | (points >= 0x20000)
