@@ -71,11 +71,18 @@ def test_members_that_share_a_name_are_all_read(tmp_path):
     assert found == {"a.txt": "甲", "a (2).txt": "乙", "a (2) (2).txt": "丙", "a (3).txt": "丁"}
 
 
-def book(page, encoding="utf-8", metadata="", spine='<itemref idref="a"/>'):
-    items = '<item id="a" href="%E6%AD%A3%E6%96%87.xhtml"/><item id="b" href="gone.xhtml"/>'
+def book(
+    page,
+    encoding="utf-8",
+    metadata="",
+    spine='<itemref idref="a"/>',
+    link='href="%E6%AD%A3%E6%96%87.xhtml"',
+    saved="utf-8",
+):
+    items = f'<item id="a" {link}/><item id="b" href="gone.xhtml"/>'
     members = {
         "META-INF/container.xml": '<container><rootfile full-path="OPS/a.opf"/></container>',
-        "OPS/a.opf": f"<package>{metadata}<manifest>{items}</manifest><spine>{spine}</spine></package>",
+        "OPS/a.opf": f"<package>{metadata}<manifest>{items}</manifest><spine>{spine}</spine></package>".encode(saved),
         "OPS/正文.xhtml": f"<html><head><title/></head><body>{page}</body></html>",
     }
     return legacy_zip(members, encoding)
@@ -88,8 +95,12 @@ def book(page, encoding="utf-8", metadata="", spine='<itemref idref="a"/>'):
         book(SAID, "gbk"),
         book(SAID, metadata='<dc:title/><dc:creator opf:role="aut">甲 & 乙</dc:creator>'),
         book(f'<p><a id="x" style="display:none"/><span hidden=""/>{SAID[:8]}<rt/>{SAID[8:]}</p>'),
+        book(f"<p>{SAID[:8]}<![CDATA[{SAID[8:]}]]></p>"),
+        book(SAID, link='href="正文.xhtml#top" media-type="text/xml"'),
+        book(SAID, link='href="正文.xhtml"', saved="gbk"),
+        book(SAID, saved="utf-16"),
     ],
-    ids=["unflagged UTF-8", "GBK", "undeclared prefix", "self-closed"],
+    ids=["unflagged UTF-8", "GBK", "undeclared prefix", "self-closed", "CDATA", "odd link", "GBK list", "UTF-16 list"],
 )
 def test_irregular_books(read, content):
     text, reader = read("a.epub", content)
@@ -154,6 +165,7 @@ def as_parquet(**columns):
     "column",
     [
         lambda: pa.array([SAID.encode(), None], pa.binary()),
+        lambda: pa.array([SAID.encode(), None], pa.binary(len(SAID.encode()))),
         lambda: pa.array([[SAID.encode()], []]),
         lambda: pa.array([[("zh", SAID), ("en", "Lamps")], None], pa.map_(pa.string(), pa.string())),
         pytest.param(
@@ -161,7 +173,7 @@ def as_parquet(**columns):
             marks=pytest.mark.skipif(not hasattr(pa, "json_"), reason="This pyarrow cannot write JSON columns."),
         ),
     ],
-    ids=["binary", "list of binary", "map", "json"],
+    ids=["binary", "fixed size", "list of binary", "map", "json"],
 )
 def test_parquet_columns_of_other_types(read, column):
     image = b"\x89PNG\0" + "图片里碰巧有的字节，不是正文。".encode()
@@ -246,8 +258,9 @@ def test_tags_that_are_never_closed_do_not_pile_up_in_the_parser(read, monkeypat
     assert sum(nodes for _, nodes in sizes) < 3 * 3000
 
 
-def test_a_page_that_declares_a_western_charset(read):
-    head = b'<meta http-equiv=Content-Type content="text/html; charset=windows-1252">'
+@pytest.mark.parametrize("charset", [b"windows-1252", b"ISO-8859-2"])
+def test_a_page_that_declares_a_western_charset(read, charset):
+    head = b'<meta http-equiv=Content-Type content="text/html; charset=%s">' % charset
     paragraph = f"<p>\xa0“{SAID}”—café</p>"
     assert read("a.html", head + paragraph.encode("cp1252", "xmlcharrefreplace") * 30)[0].count(SAID + "”—café") == 30
     for encoding in ("gbk", "utf-8"):  # and wrongly so
@@ -293,12 +306,15 @@ def test_ass_without_styles_and_with_a_line_in_two_layers(read, columns, values)
     assert read("a.ass", f"[Script Info]\n\n[Events]\nFormat: {columns}, Text\n{lines}")[0].split() == ["苔灯,亮了"]
 
 
-def test_every_document_that_gives_no_chinese_is_named(read):
-    names = [f"{n}.docx" for n in range(5)]
-    notices = [(name, notice) for name in names for notice in read(name, word("<w:p/>"))[1].notices]
-    assert [f"{name} has no Chinese" in notice for name, notice in zip(names, summed_up(notices), strict=True)] == [
-        True
-    ] * 5
+@pytest.mark.parametrize(
+    ("suffix", "content"),
+    [("docx", word("<w:p/>")), ("txt", "Lamps"), ("json", '{"a": "b"}')],
+    ids=["docx", "txt", "json"],
+)
+def test_every_document_that_gives_no_chinese_is_named(read, suffix, content):
+    names = [f"{n}.{suffix}" for n in range(5)]
+    notices = [(name, notice) for name in names for notice in read(name, content)[1].notices]
+    assert all(f"{name} has no Chinese" in notice for name, notice in zip(names, summed_up(notices), strict=True))
 
 
 def test_markup_can_be_taken_from_text_that_is_already_decoded():

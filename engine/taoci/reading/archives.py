@@ -115,13 +115,13 @@ def _tar_members(archive: OpenFile) -> Iterator[Member]:
             file.members.clear()  # type: ignore[attr-defined]
             archive.origin.check_expansion(info.size)
             if not info.isdir():
-                (name,) = _decoded([info.name.encode(errors="surrogateescape")])
+                (name,) = decoded_names([info.name.encode(errors="surrogateescape")])
                 yield name, info.size, partial(file.extractfile, info) if info.isfile() else None
 
 
 def zip_names(file: ZipFile) -> list[str]:
     """The members' names as their author saw them. `ZipInfo.filename` is garbled, and differs between Pythons."""
-    return _decoded(list(map(_stored_name, file.infolist())))
+    return decoded_names(list(map(_stored_name, file.infolist())))
 
 
 def _stored_name(info: ZipInfo) -> bytes:
@@ -135,7 +135,7 @@ def _stored_name(info: ZipInfo) -> bytes:
     return name
 
 
-def _decoded(names: list[bytes]) -> list[str]:
+def decoded_names(names: list[bytes]) -> list[str]:
     """Archives do not say how names are encoded. Chinese Windows writes GBK or Big5, and other systems UTF-8."""
     legacy = {name: None for name in names if name.decode(errors="ignore").encode() != name}
     # Names are too short for chardet, which takes one GBK name in fifty for Big5. Real ones have few rare characters.

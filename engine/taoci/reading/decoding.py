@@ -29,7 +29,7 @@ _ASCII_RUN = re.compile(rb"([ -~][ -~\n\r\t])[ -~\n\r\t]+")
 # test, this table turns each Chinese character of UTF-8 into "Ltt": a lead byte and two trailing ones.
 _SHAPES = bytes(b"L"[0] if 0xE3 <= n <= 0xE9 or n == 0xEF else b"t"[0] if 0x80 <= n <= 0xBF else 0 for n in range(256))
 _UTF8_CHINESE = re.compile(rb"(?:[\xe2-\xe9\xef][\x80-\xbf]{2}){6,}")
-_WESTERN = re.compile(rb"""(?i)(?:charset|encoding) ?= ?["']?(?:(?:windows-|cp)1252|iso-?8859-1|latin-?1|us-ascii)""")
+_WESTERN = re.compile(rb"""(?i)(?:charset|encoding) ?= ?["']?(?:(?:windows-|cp)125\d|iso-?8859-|latin-?\d|us-ascii)""")
 _CHINESE_BYTES = re.compile(rb"(?:[\xb0-\xf7][\x80-\xfe]){3}|[\xe4-\xe9][\x80-\xbf]{2}[\xe3-\xef]")
 
 # No decoder yields a lone surrogate, so this tells a bad byte from a U+FFFD that the file really holds.

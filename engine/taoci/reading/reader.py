@@ -12,7 +12,6 @@ from taoci.reading import formats
 from taoci.reading.batching import RecordBatches, batch_of_file
 from taoci.reading.decoding import with_line_feeds
 from taoci.reading.fields import FieldReader
-from taoci.reading.guesses import Guess
 from taoci.reading.inputs import STDIN, Input
 from taoci.reading.kinds import ARCHIVES, format_of, is_markup
 from taoci.reading.mending import mend, mend_pieces, spacing_notices
@@ -28,8 +27,6 @@ _HAN = re.compile(HAN_CHARACTER)
 _SAMPLE_CHARACTERS = 4000  # from a file's first Chinese on, in which to look for split words
 # Where these formats end a line, the line was meant to end, or their own reader has joined it already.
 _NEVER_WRAPPED = ("subtitles", "pdf")
-# Files of these formats come by the thousand, and many are in English, so only the first few without Chinese are named.
-_OFTEN_FOREIGN = ("text", "markdown", "json", "csv")
 
 
 class Run(NamedTuple):
@@ -70,11 +67,8 @@ class Reader:
     def _closing_notices(self, is_empty: bool) -> Iterator[str]:
         label, options = self._file.label, self._file.options
         if not self._sample:
-            notice = f"{label} has no Chinese text that could be read."
-            if self._format not in _OFTEN_FOREIGN:
-                yield notice
-            elif self.input.size or not is_empty:
-                yield Guess(notice)
+            if self.input.size or not is_empty:
+                yield f"{label} has no Chinese text that could be read."
             return
         if "spaces" not in options.join:
             yield from spacing_notices(self._sample, label)

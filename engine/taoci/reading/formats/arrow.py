@@ -110,7 +110,7 @@ def _leaf_kind(kind: Any) -> str:
     if getattr(kind, "extension_name", "") == "arrow.json":
         return "json"
     kind = getattr(kind, "storage_type", kind)
-    return "string" if kind in _STRINGS else "bytes" if kind in _BINARY else ""
+    return "string" if kind in _STRINGS else "bytes" if kind in _BINARY or pa.types.is_fixed_size_binary(kind) else ""
 
 
 def _as_json(value: Any, kind: Any, encoding: str) -> Any:

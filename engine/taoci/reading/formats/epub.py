@@ -1,6 +1,7 @@
 """EPUB: its pages in reading order, without the table of contents."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 from zipfile import ZipFile, ZipInfo
@@ -8,11 +9,12 @@ from zipfile import ZipFile, ZipInfo
 from selectolax.lexbor import LexborHTMLParser
 
 from taoci.errors import InputError
-from taoci.reading.archives import zip_names
+from taoci.reading.archives import decoded_names, zip_names
 from taoci.reading.formats import html
 from taoci.reading.opened import OpenFile, library_errors
 
 _MAX_LIST_BYTES = 1 << 24
+_NO_PAGE = re.compile("image/|audio/|video/|ncx|pdf")  # of media types, which many books get wrong for their pages
 
 
 def read(file: OpenFile) -> Iterator[str]:
@@ -38,14 +40,19 @@ def read(file: OpenFile) -> Iterator[str]:
 
 
 def _pages(book: ZipFile, members: dict[str, ZipInfo]) -> list[str]:
-    package = elements(book, "META-INF/container.xml", "rootfile")[0]["full-path"]
+    package = unquote(elements(book, "META-INF/container.xml", "rootfile")[0]["full-path"])
     paths = {
-        item.get("id"): posixpath.normpath(posixpath.join(posixpath.dirname(package), unquote(item["href"])))
+        item.get("id"): linked_member(package, item["href"].partition("#")[0])
         for item in elements(book, members[package], "item")
-        if "html" in item.get("media-type", "html") and "nav" not in item.get("properties", "").split()
+        if not _NO_PAGE.search(item.get("media-type", "")) and "nav" not in item.get("properties", "").split()
     }
     order = (item.get("idref") for item in elements(book, members[package], "itemref"))
     return list(dict.fromkeys(paths[name] for name in order if name in paths))
+
+
+def linked_member(source: str, link: str) -> str:
+    """The member to which a link in the member `source` leads."""
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(source), unquote(link))).lstrip("/")
 
 
 def elements(archive: ZipFile, member: str | ZipInfo, tag: str) -> list[dict[str, str]]:
@@ -54,6 +61,8 @@ def elements(archive: ZipFile, member: str | ZipInfo, tag: str) -> list[dict[str
     The parser is HTML's, since real books have undeclared prefixes and bare ampersands, which XML forbids.
     """
     with archive.open(member) as part:
-        tree = LexborHTMLParser(html.with_closing_tags(part.read(_MAX_LIST_BYTES).decode(errors="replace")))
+        data = part.read(_MAX_LIST_BYTES)
+    text = data.decode("utf-16", "replace") if b"\0" in data[:4] else decoded_names([data])[0]
+    tree = LexborHTMLParser(html.with_closing_tags(text))
     found = (node for node in tree.css("*") if (node.tag or "").rpartition(":")[2] == tag)
     return [{name: value or "" for name, value in node.attributes.items()} for node in found]

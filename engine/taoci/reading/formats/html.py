@@ -29,6 +29,7 @@ RAW_TAGS = "script|style|title|textarea|iframe|noscript|noembed|noframes|templat
 _SELF_CLOSED = re.compile(r"<([A-Za-z][\w:.-]*+)([^<>]*+)(?<=/)>")
 # Comments, and Word's own tags such as <o:p>, mean nothing to a browser and must not cut a word.
 _MEANINGLESS = re.compile(r"<(?:!--[^<>]*--|/?(?:o|st\d):[^<>]*)>")
+_CDATA = re.compile(r"(?s)<!\[CDATA\[(.*?)(?:]]>|\Z)")  # text in XHTML, which an HTML parser takes for a comment
 # It ends a line but no paragraph, so that wrapped text can be joined.
 _BREAK = re.compile(r"<(?:br|BR)\b[^<>]*>[ \t]*\n?")
 _TAG_NAME = re.compile(r"<(/?[A-Za-z]\w*)")
@@ -49,6 +50,7 @@ def read(file: OpenFile) -> Iterator[str]:
 
 def text_of(html: str) -> str:
     """The page's text, with a blank line after each paragraph."""
+    html = _CDATA.sub(r"\1", html)
     return _parsed_text(with_closing_tags(_BREAK.sub("\n", _MEANINGLESS.sub("", html))))
 
 

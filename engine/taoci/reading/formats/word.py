@@ -6,14 +6,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 from typing import IO
-from urllib.parse import unquote
 from xml.parsers import expat
 from zipfile import ZipFile
 
 from taoci.errors import InputError
 from taoci.reading.chunks import CHUNK_BYTES
 from taoci.reading.formats import html
-from taoci.reading.formats.epub import elements
+from taoci.reading.formats.epub import elements, linked_member
 from taoci.reading.formats.xml import MAX_NESTING, too_deep
 from taoci.reading.kinds import format_of, suffix_of
 from taoci.reading.opened import OpenFile, library_errors
@@ -42,8 +41,7 @@ def read(file: OpenFile, depth: int = 0) -> Iterator[str]:
 def _targets(archive: ZipFile, part: str, ids: set[str]) -> list[str]:
     """The members that a part refers to by these ids."""
     links = elements(archive, f"word/_rels/{posixpath.basename(part)}.rels", "relationship") if ids else ()
-    paths = (posixpath.join("/word", unquote(link["target"])) for link in links if link.get("id") in ids)
-    return [posixpath.normpath(path).lstrip("/") for path in paths]
+    return [linked_member(part, link["target"]) for link in links if link.get("id") in ids]
 
 
 def _embedded_text(file: OpenFile, archive: ZipFile, name: str, depth: int) -> Iterator[str]:
