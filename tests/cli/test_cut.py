@@ -56,6 +56,13 @@ def test_a_long_file_is_one_document_and_files_do_not_run_together(tmp_path, sto
         assert document["batch"] == "一"
 
 
+def test_a_record_with_no_text_keeps_its_place(tmp_path):
+    (tmp_path / "a.csv").write_text('label,body\n1,"天黑了\n灯亮了"\n2,\n3,好\n', "utf-8")
+    taoci.cut_files(tmp_path / "a.csv", (lines := []).append, general=True, format="jsonl", fields="body")
+    texts = ["".join(word["word"] for word in json.loads(line)["words"]) for line in b"".join(lines).splitlines()]
+    assert texts == ["天黑了灯亮了", "", "好"]
+
+
 def test_it_takes_a_word_list_and_the_reading_options(run):
     (run.folder / "mine.txt").write_text("照夜路\n", "utf-8")
     out, _ = run("cut", "-", "--general", "--words", "mine.txt", "--drop", "广告", input="拿它照夜路广告吧\n")

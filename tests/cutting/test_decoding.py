@@ -94,6 +94,16 @@ def test_a_rejected_word_is_never_given_and_nor_are_its_rejected_pieces(story):
         rejected |= words
 
 
+def test_a_listed_piece_does_not_break_a_longer_word_that_the_model_knows():
+    listed = Vocabulary.of(np.array(["葛亮", "诸葛亮"]), np.array([1.0, 0.4]), 200, 0, True)
+    assert taoci.Segmenter(grain="fine", listed=listed).cut("诸葛亮说葛亮来了")[::2] == ["诸葛亮", "葛亮", "了"]
+
+
+def test_the_coarse_grain_joins_a_listed_pair_unless_the_context_parts_it():
+    listed = Vocabulary.of(np.array(["不是", "个人"]), 1.0, 200, -1, True)
+    assert taoci.Segmenter(listed=listed).cut("他不是两个人") == ["他", "不是", "两", "个", "人"]
+
+
 def test_nested_words_over_a_long_run_of_one_character_fit():
     words = np.array(["哈" * length for length in range(2, 70)])
     segmenter = taoci.Segmenter(listed=Vocabulary.of(words, SUREST, 0, -1, True))

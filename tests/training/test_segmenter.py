@@ -5,7 +5,7 @@ from training.segmenter.labels import CUT, JOIN, OPEN, labels_of
 from training.silver import written
 
 from taoci.cutting.decoding import mark_words
-from taoci.cutting.listed import Vocabulary, weigh_words
+from taoci.cutting.listed import NOTHING_LISTED
 from taoci.cutting.model import load_model, shipped_model
 from taoci.cutting.sentences import points_of
 
@@ -33,6 +33,5 @@ def test_a_trained_model_cuts_as_it_was_taught(tmp_path, monkeypatch):
     text = written(" ".join(f"{word}/n" for line in lines[1:] for word in [*line, "\n"]))
     model.train_segmenter([(text, False)], set(), tmp_path / "model.npz")
     trained = load_model(tmp_path / "model.npz")
-    nothing = weigh_words(Vocabulary.of(np.array([], np.str_), 0, 0, 0, True), trained, False)
-    starts = mark_words(points_of("".join(lines[0])), trained, nothing)
+    starts = mark_words(points_of("".join(lines[0])), trained, NOTHING_LISTED)
     assert np.flatnonzero(starts).tolist() == np.cumsum([0, *map(len, lines[0])]).tolist()

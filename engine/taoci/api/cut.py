@@ -1,5 +1,6 @@
 """Cutting files: choose the segmenter, read the inputs as `index` would, and write their words."""
 
+import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -50,10 +51,12 @@ def cut_files(
     paths, globs, given = as_list(inputs), tuple(as_list(exclude)), given_options(**reading)
     check_one_way(batch, given)
     if not callable(output):
+        if os.fspath(output).lower().endswith((".xlsx", ".csv", ".json")):
+            raise UsageError(f"Cut text is no table, so {output} would not open. Let the name end in .txt or .jsonl.")
         check_destination(output, [*paths, *filter(None, [index])])
     found = find_inputs(paths, exclude=globs)
     report, learns = Report(failures=found.failures), index is None and not general
-    options = ReadOptions(**in_force(given), exclude=globs, line_by_line=not learns)
+    options = ReadOptions(**in_force(given), exclude=globs, line_by_line=not learns, keeps_empty=True)
     resources: dict[str, Any] = {"memory": memory, "jobs": jobs, "temp_dir": temp_dir}
     with Work(**resources, progress=progress) as work, ExitStack() as stack:
         streams = [source for source in found.inputs if is_stream(source)]

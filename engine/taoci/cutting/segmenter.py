@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
+from taoci.cutting.bonuses import weigh_words
 from taoci.cutting.decoding import mark_words
-from taoci.cutting.listed import SUREST, Vocabulary, weigh_words
+from taoci.cutting.listed import SUREST, Vocabulary
 from taoci.cutting.model import model_version, shipped_model
 from taoci.cutting.sentences import points_of
 from taoci.cutting.tokens import find_tokens, spaced_utf8
@@ -40,7 +41,9 @@ class Segmenter:
         """`words` are favoured as the surest words are. `listed` is an index's list: `Index.segmenter` passes it."""
         if grain not in GRAINS:
             raise UsageError(f"`grain` takes {' or '.join(GRAINS)}, not {grain!r}.")
-        strings = [words] if isinstance(words, str) else [getattr(word, "word", word) for word in words]
+        if isinstance(words, str | os.PathLike):
+            raise UsageError("`words` takes several words. For a file's, pass taoci.read_words(path, []).")
+        strings = [getattr(word, "word", word) for word in words]
         given = Vocabulary.of(np.array(sorted(map(_text_of, strings)), np.str_), SUREST, 0, -1, True)
         self.grain, self._words = grain, given if listed is None else Vocabulary.joined(listed, given)
         self._model = shipped_model()

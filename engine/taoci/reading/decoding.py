@@ -177,4 +177,4 @@ def _detect(chunk: bytes) -> tuple[bytes, str | None, float, str | None]:
 def _advice(source: Input, example: str) -> str:
     if not source.root:  # a word list, for which there is no such option
         return "If it is in another encoding, save it as UTF-8."
-    return f'If it is in another encoding, index {source.path} alone, with for example `encoding="{example}"`.'
+    return f'If it is in another encoding, give {source.path} alone, with for example `encoding="{example}"`.'

@@ -25,6 +25,7 @@ class ReadOptions:
     batch_field: str | None = None  # holds a date if there is a `batch_by`, and otherwise a label
     exclude: tuple[str, ...] = ()  # globs for the members of archives
     line_by_line: bool = False  # give out plain text from standard input as it arrives, without looking ahead
+    keeps_empty: bool = False  # give out a record that has no text, as one space
     version: int = VERSION  # 1 reads plain text as it stands, to tell what a file has gained since it was so read
 
     def __post_init__(self) -> None:

@@ -108,6 +108,8 @@ class Reader:
         for records, documents in fields.read(stream):
             if options.read_as in ("html", "markdown") or options.join or options.drop or options.simplify:
                 documents = self._mended(records, fields.names)
+            if options.keeps_empty:
+                documents = [text or " " for text in documents]
             if texts := list(filter(None, documents)):
                 if "\r" in (text := "\n".join([*texts, ""])):
                     texts = [with_line_feeds(text.removesuffix("\r")) for text in texts]
