@@ -72,6 +72,10 @@ class Block(NamedTuple):
             counts[counts == 0] = np.frombuffer(large, np.int64)
         return counts
 
+    def total(self, start: int, stop: int) -> int:
+        small = self.small_counts[start:stop]
+        return int(self.counts(start, stop).sum()) if 0 in small else sum(small)
+
     def neighbours(self, starts: I64, start: int, stop: int, depth: int) -> tuple[Histogram, Histogram]:
         """The left and right neighbours of the string of `depth` characters that these rows start with."""
         heads, counts, first, end = self.heads[start:stop], self.counts(start, stop), starts[start], starts[stop]

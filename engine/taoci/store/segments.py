@@ -16,6 +16,7 @@ from taoci.store.row_blocks import Block
 from taoci.store.sealed import SealedFile
 
 _CHAR_BITS = 18
+_LAST_KEY = LAST_KEY.encode()
 _KEPT_DIRECTORIES = 1024  # about 80 KB each, over all segments
 
 # Blocks already decompressed, with their `starts`, by file, record and place. Related strings often lie in one block.
@@ -23,11 +24,15 @@ Unpacked = dict[tuple[SealedFile, int, int], tuple[Block, I64]]
 
 
 class Directory(NamedTuple):
-    """Frame 0 of a shard."""
+    """Frame 0 of a shard. Its strings stay in UTF-8, which sorts in the same order and is quicker to load."""
 
-    keys: list[str]  # of each block's first row; block i is frame i + 1
-    counts: dict[str, int]  # in this shard, of each single character and each string that spans many rows
-    summaries: dict[str, int]  # for strings that span more still, the first of their two histogram frames
+    keys: list[bytes]  # of each block's first row; block i is frame i + 1
+    counts: dict[bytes, int]  # in this shard, of each single character and each string that spans many rows
+    summaries: dict[bytes, int]  # for strings that span more still, the first of their two histogram frames
+
+    def places(self, low: bytes, high: bytes) -> range:
+        """The frames of the blocks that may hold rows with low <= key < high."""
+        return range(bisect_right(self.keys, low) or 1, bisect_left(self.keys, high) + 1)
 
 
 def pack_histogram(histogram: Histogram) -> bytes:
@@ -54,7 +59,7 @@ class SegmentReader:
     def _directory(self, shard: int) -> Directory:
         if not (directory := self._directories.get(shard)):
             file, record = self._shards[shard]
-            directory = Directory(*msgpack.unpackb(decompress(file.frame(record, 0))))
+            directory = Directory(*msgpack.unpackb(decompress(file.frame(record, 0)), raw=True))
             if len(self._directories) >= self._kept:
                 self._directories = dict(list(self._directories.items())[self._kept // 8 + 1 :])  # drop the oldest
             self._directories[shard] = directory
@@ -63,29 +68,28 @@ class SegmentReader:
     def _shards_in(self, low: str, high: str) -> range:
         return range(bisect_left(self._lasts, low), bisect_left(self.firsts, high))
 
-    def _places(self, shard: int, low: str, high: str) -> range:
-        keys = self._directory(shard).keys
-        return range(max(bisect_right(keys, low), 1), bisect_left(keys, high) + 1)
-
     def block_keys(self) -> Iterator[str]:
         for shard in range(len(self._shards)):
-            yield from self._directory(shard).keys
+            yield from map(bytes.decode, self._directory(shard).keys)
 
     def blocks(self, low: str, high: str) -> Iterator[bytes]:
         """The blocks that may hold rows with low <= key < high."""
         for shard in self._shards_in(low, high):
             file, record = self._shards[shard]
-            yield from (file.frame(record, place) for place in self._places(shard, low, high))
+            for place in self._directory(shard).places(low.encode(), high.encode()):
+                yield file.frame(record, place)
 
-    def _rows_of(self, string: str, shard: int, unpacked: Unpacked) -> Iterator[tuple[Block, I64, int, int]]:
-        file, record = self._shards[shard]
-        keys = self._directory(shard).keys
-        for place in self._places(shard, string, string + LAST_KEY):
+    def _rows_of(
+        self, string: str, shard: int, directory: Directory, unpacked: Unpacked
+    ) -> Iterator[tuple[Block, I64, int, int]]:
+        (file, record), key = self._shards[shard], string.encode()
+        for place in directory.places(key, key + _LAST_KEY):
             if not (opened := unpacked.get((file, record, place))):
                 block = Block.of(file.frame(record, place))
                 opened = unpacked[file, record, place] = block, block.starts()
-            low, high = keys[place - 1], keys[place] if place < len(keys) else self._lasts[shard]
-            known = 0
+            # The block's rows lie between its key and the next, so all start with what those two have in common.
+            known, ends = 0, directory.keys[place - 1 : place + 1]
+            low, high = ends[0].decode(), ends[1].decode() if len(ends) > 1 else ""
             while known < len(string) and low[known : known + 1] == string[known] == high[known : known + 1]:
                 known += 1
             start, stop = opened[0].find(opened[1], string, known)
@@ -95,23 +99,20 @@ class SegmentReader:
     def count(self, string: str, unpacked: Unpacked) -> int:
         count = 0
         for shard in self._shards_in(string, string + LAST_KEY):
-            stored = self._directory(shard).counts.get(string)
-            if stored is not None:
+            directory = self._directory(shard)
+            if (stored := directory.counts.get(string.encode())) is not None:
                 count += stored
             elif len(string) > 1:
-                for block, _, start, stop in self._rows_of(string, shard, unpacked):
-                    count += sum(block.counts(start, stop).tolist())
+                for block, _, start, stop in self._rows_of(string, shard, directory, unpacked):
+                    count += block.total(start, stop)
         return count
 
     def neighbours(self, string: str, unpacked: Unpacked) -> Iterator[tuple[Histogram, Histogram]]:
         """Left and right histograms that add up to the string's."""
         for shard in self._shards_in(string, string + LAST_KEY):
-            if place := self._directory(shard).summaries.get(string):
-                file, record = self._shards[shard]
-                yield (
-                    _unpack_histogram(file.frame(record, place)),
-                    _unpack_histogram(file.frame(record, place + 1)),
-                )
+            directory, (file, record) = self._directory(shard), self._shards[shard]
+            if place := directory.summaries.get(string.encode()):
+                yield _unpack_histogram(file.frame(record, place)), _unpack_histogram(file.frame(record, place + 1))
             else:
-                for block, starts, start, stop in self._rows_of(string, shard, unpacked):
+                for block, starts, start, stop in self._rows_of(string, shard, directory, unpacked):
                     yield block.neighbours(starts, start, stop, len(string))
