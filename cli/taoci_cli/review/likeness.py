@@ -1,6 +1,5 @@
-"""The order by likeness: which decisions serve as its examples, and a table's rows in that order."""
+"""A table's rows in the order of their likeness to some examples."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,19 +7,6 @@ from numpy.typing import NDArray
 
 import taoci
 from taoci_cli.review.candidates import Candidates, Rows
-
-
-class Examples(NamedTuple):
-    like: tuple[str, ...]
-    unlike: tuple[str, ...]
-
-
-def examples_of(decided: Mapping[str, taoci.Decision], word: str | None) -> Examples:
-    """The accepted and the rejected words. `word` is that of "more like this", and counts as accepted."""
-    decided = {**decided, word: "accepted"} if word else decided
-    return Examples(
-        *(tuple(sorted(each for each in decided if decided[each] == its)) for its in ("accepted", "rejected"))
-    )
 
 
 class Learned(NamedTuple):
@@ -39,18 +25,18 @@ class Learner:
         self._vector_rows = likeness.rows(candidates.words)
         self._last: tuple[object, Learned] | None = None
 
-    def learn(self, examples: Examples) -> Learned:
+    def learn(self, like: list[str], unlike: list[str]) -> Learned:
         by_score, extras = self._candidates.order("score"), self._candidates.extra_page["word"]
-        if (last := self._last) and last[0] == (examples, len(extras)):
+        if (last := self._last) and last[0] == (like, unlike, len(extras)):
             return last[1]
-        summary = {"like": len(examples.like), "unlike": len(examples.unlike), "is_learned": True}
+        summary = {"like": len(like), "unlike": len(unlike), "is_learned": True}
         try:
-            values, _ = self._likeness.fit(*examples)
+            values, _ = self._likeness.fit(like, unlike)
         except taoci.UsageError:
             return Learned(np.full(len(by_score), np.nan), by_score, summary | {"is_learned": False})
-        values = values[np.concatenate([self._vector_rows, self._likeness.rows(extras)])]
+        rows = np.concatenate([self._vector_rows, self._likeness.rows(extras)])
         # Likeness has four decimals, so 16 bits keep its order, and numpy sorts those ten times as fast as floats.
         keys = np.nan_to_num((1 - values) * 50_000, nan=65_535).astype(np.uint16)
-        order = np.argsort(keys, kind="stable").astype(np.int32)
-        self._last = (examples, len(extras)), Learned(values, order, summary)
-        return self._last[1]
+        order = np.argsort(keys[rows], kind="stable").astype(np.int32)
+        self._last = last = (like, unlike, len(extras)), Learned(values[rows], order, summary)
+        return last[1]

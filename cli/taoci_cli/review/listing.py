@@ -57,9 +57,10 @@ class Listing:
         other = copy.copy(self)
         other.learned, other.rows = learned, self.rows.copy()
         movable = np.zeros(len(learned.order), bool)
-        movable[self.rows[after + 1 :]] = True
-        movable &= ~self.candidates.having(*DECISIONS)[: len(movable)]
-        other.rows[movable[self.rows]] = learned.order[movable[learned.order]][:: -1 if self.view.reverse else 1]
+        below = other.rows[after + 1 :]
+        undecided = ~self.candidates.having(*DECISIONS).take(below)
+        movable[below[undecided]] = True
+        below[undecided] = learned.order[movable.take(learned.order)][:: -1 if self.view.reverse else 1]
         return other
 
     def figures(self, rows: Rows) -> list[dict[str, Any]]:

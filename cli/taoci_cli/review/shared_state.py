@@ -11,7 +11,7 @@ import numpy as np
 import taoci
 from taoci_cli.review.candidates import DECISIONS, DecisionsByWord
 from taoci_cli.review.decision_cache import DecisionCache
-from taoci_cli.review.likeness import Learned, examples_of
+from taoci_cli.review.likeness import Learned
 from taoci_cli.review.listing import Listing, Spot
 from taoci_cli.review.problems import Problem
 from taoci_cli.review.tables import Table
@@ -192,8 +192,12 @@ class SharedState:
             return None
         (word, since), cache = view.like, self._decisions
         with self._lock:
-            decided = {each: its for each, its in cache.by_word.items() if cache.versions[each] > since}
-        return table.learner.learn(examples_of(decided, word))
+            decided = cache.by_word
+            if word:  # "More like this" learns from that word, and from the decisions made since it was asked for.
+                decided = {each: its for each, its in decided.items() if cache.versions[each] > since}
+                decided[word] = "accepted"
+            like, unlike = ([each for each, its in decided.items() if its == wanted] for wanted in DECISIONS)
+        return table.learner.learn(like, unlike)
 
     def _keep(self, tables: list[Table]) -> None:
         self._tables, held = tables, [table.candidates for table in tables]
