@@ -153,9 +153,11 @@ def exercise(page: Page, words: list[str], moves: int) -> None:
         version = page.ask("state")["version"]
         page.list("More like this", [], min_score=cut, sort="likeness", like=[word, version])
     page.list(None, [], min_score=cut, sort="likeness")
+    before = ""
     for place, word in enumerate(chance.sample(words, moves)):
         page.ask("decision", None, {"word": word, "decision": chance.choice(["accepted", "rejected"])})
-        page.name = page.ask("reorder", "Reordering by likeness", {}, list=page.name, after=place)["list"]
+        answer = page.ask("reorder", "Reordering by likeness", {}, list=page.name, after=place, replaces=before)
+        before, page.name = page.name, answer["list"]
 
 
 def main() -> None:

@@ -151,7 +151,7 @@ class Glossary:
         if not like:
             raise UsageError("Likeness needs examples. Give some words with `like`, or accept some in `taoci review`.")
         values, unused = self.likeness().fit(like, unlike)
-        if unused := [word for word in unused if word in like or word in filters.unlike]:
+        if unused := sorted({word for word in unused if word in like or word in filters.unlike}):
             shown = ", ".join(unused[:_NAMED]) + f" and {len(unused) - _NAMED:,} more" * (len(unused) > _NAMED)
             work.notice(f"These examples are absent, too rare or no words in this text, and were not used: {shown}")
         return values

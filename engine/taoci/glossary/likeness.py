@@ -41,14 +41,11 @@ class Likeness:
 
     def fit(self, like: Iterable[str], unlike: Iterable[str] = ()) -> tuple[F64, list[str]]:
         """Every word's likeness, from 0 to 1, and the examples that have no vector and so could not be used."""
-        unlike = sorted(set(map(fold, unlike)))
-        like = sorted(set(map(fold, like)).difference(unlike))
-        wanted, unwanted = (self.rows(np.array(some, np.str_)) for some in (like, unlike))
-        unused = [word for word, row in zip(like + unlike, [*wanted, *unwanted], strict=True) if row < 0]
-        wanted, unwanted = wanted[wanted >= 0], unwanted[unwanted >= 0]
+        (wanted, lacking), (unwanted, lacking_too) = self._find(like), self._find(unlike)
+        wanted, unused = wanted[~np.isin(wanted, unwanted)], lacking + lacking_too
         if not len(wanted):
             raise UsageError(
-                f"None of the examples ({', '.join(like[:5]) or 'there are none'}) is a word of this text. "
+                f"None of the examples ({', '.join(sorted(lacking)[:5]) or 'there are none'}) is a word of this text. "
                 "Give `like` some words that `taoci words` lists."
             )
         examples = _thinned(wanted), _thinned(unwanted)
@@ -58,6 +55,12 @@ class Likeness:
         likeness = np.append((1 / (1 + np.exp(2 - 4 * predictions))).round(4).clip(0.0001, 0.9999), np.nan)
         likeness[wanted], likeness[unwanted] = 1, 0
         return likeness, unused
+
+    def _find(self, examples: Iterable[str]) -> tuple[I64, list[str]]:
+        """The examples' rows in order, and the examples that have none. A review may give tens of thousands."""
+        words = np.array(fold("\n".join(examples)).splitlines(), np.str_)
+        rows = self.rows(words)
+        return np.flatnonzero(np.bincount(rows[rows >= 0])), words[rows < 0].tolist()
 
     def cosine(self, one: str, other: str) -> float:
         """About how alike two words' vectors are, from 0 to 1."""
