@@ -28,15 +28,19 @@ class Commands(click.Group):
     commands=COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=example(
-        "taoci discover novel.txt --new      # the whole job in one step",
-        "taoci index news.idx news/          # or keep an index, and add to it",
-        "taoci words news.idx --top 100",
-        "taoci query news.idx 区块链",
+        "taoci discover novel.txt --new      # find new words (找新词)",
+        "taoci cut novel.txt -o words.txt    # cut text into words (分词)",
+        "taoci index news.idx news/          # make an index (建索引)",
+        "taoci words news.idx --top 100      # list its words (列词表)",
+        "taoci words --help                  # a command's options (查看选项)",
     ),
 )
 @click.version_option(package_name="taoci", message="%(prog)s %(version)s")
 def cli() -> None:
-    """taoci (淘词) finds the words in raw Chinese text, without being told any."""
+    """taoci (淘词) finds the names, terms and new words in Chinese text, and cuts it into words.
+
+    从中文文本里找出人名、术语和新词，并用它们分词。
+    """
 
 
 def main() -> NoReturn:
@@ -76,7 +80,7 @@ def _run() -> int:
         return WRONG_USAGE if isinstance(error, taoci.UsageError) else FAILURE
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        terminal.complain(f"{place}{error.strerror or error}. Mend that, and run the command again.")
+        terminal.complain(f"{place}{error.strerror or error}. Fix that, and run the command again.")
         return FAILURE
     except MemoryError:
         terminal.complain("The machine ran out of memory. Lower --memory, or raise any limit on it (ulimit -v).")

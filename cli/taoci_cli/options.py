@@ -1,6 +1,7 @@
 """The options that commands share, as decorators. A group reaches its command as one dict of API keywords."""
 
 import functools
+import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -66,13 +67,15 @@ def _whole(*names: str, help: str) -> Decorator:
 store_argument = click.argument("store")
 inputs_argument = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, callback=expand_wildcards)
 max_len_option = _whole(
-    "--max-len", help="The longest word, from 2 to 12; set when the index is created.  [default: terms of up to 24]"
+    "--max-len", help="Maximum word length (最大词长) of a new index, from 2 to 12.  [default: terms of up to 24]"
 )
-known_option = click.option("--known", metavar="FILE", multiple=True, help="Leave out this file's words. Repeatable.")
+known_option = click.option(
+    "--known", metavar="FILE", multiple=True, help="Hide the words in this file (已知词表). Repeatable."
+)
 edges_option = click.option(
     "--edges",
     type=LazyChoice(lambda: taoci.EDGES),
-    help="In entropies, each edge is a new neighbour, or all are the same one.  [default: distinct]",
+    help="For entropy, count each punctuation mark as a new neighbour, or all as one.  [default: distinct]",
 )
 
 
@@ -84,60 +87,68 @@ def batch_option(help: str, name: str = "--batch") -> Decorator:
 
 resource_options = _group(
     "resources",
-    memory=click.option("--memory", metavar="SIZE", help="The memory budget, such as 512M.  [default: 1G]"),
-    jobs=_whole("--jobs", help="Threads to work with.  [default: the cores available]"),
-    temp_dir=click.option("--temp-dir", metavar="FOLDER", help="Scratch space.  [default: your cache folder]"),
+    memory=click.option("--memory", metavar="SIZE", help="Memory limit (内存), such as 512M.  [default: 1G]"),
+    jobs=_whole("--jobs", help="Number of threads (线程数).  [default: all cores]"),
+    temp_dir=click.option(
+        "--temp-dir", metavar="FOLDER", help="Folder for temporary files.  [default: your cache folder]"
+    ),
 )
 
 _input_options: dict[str, Decorator] = dict(  # noqa: C408
-    batch=click.option("--batch", metavar="NAME", help="Name this run's batch; a repeated name continues it."),
+    batch=click.option("--batch", metavar="NAME", help="Put the text in the batch (批次) with this name."),
     batch_by=click.option(
         "--batch-by",
         type=click.Choice(["day", "month", "year", "none"]),
-        help="Make batches by the date in each file's path, or in --batch-field.",
+        help="Make batches by date (按日期分批). The date comes from the file's path, or from --batch-field.",
     ),
     batch_field=click.option(
         "--batch-field",
         metavar="NAME",
-        help="The column or key that holds each record's date, or a label for its batch.",
+        help="The column or JSON key that has each record's date or batch name.",
     ),
-    encoding=click.option("--encoding", metavar="NAME", help="Such as gb18030.  [default: auto]"),
+    encoding=click.option("--encoding", metavar="NAME", help="Text encoding (编码), such as gb18030.  [default: auto]"),
     fields=click.option(
         "--field",
         "fields",
         metavar="NAME",
         multiple=True,
-        help="The column or key that holds the text. Repeatable.",
+        help="The column or JSON key that has the text (文本字段). Repeatable.",
     ),
     read_as=click.option(
         "--as",
         "read_as",
         type=click.Choice(["text", "html", "markdown", "auto"]),
-        help="The markup of text files whatever their suffix, or of a field.",
+        help="Read files or fields as this format.  [default: auto, by the file's suffix]",
     ),
     join=click.option(
         "--join",
         type=click.Choice(["spaces", "lines", "none", "auto"]),
         multiple=True,
-        help="Mend words that spaces or line ends have cut. Repeatable.  [default: auto, only plainly wrapped lines]",
+        help="Remove spaces or line breaks (空格, 换行) inside the text. Repeatable.  [default: auto, wrapped lines]",
     ),
-    drop=click.option("--drop", metavar="REGEX", multiple=True, help="Leave out the text that matches. Repeatable."),
-    simplify=click.option("--simplify/--no-simplify", default=None, help="Count Traditional text as Simplified."),
-    exclude=click.option("--exclude", metavar="GLOB", multiple=True, help="Pass over matching files. Repeatable."),
+    drop=click.option(
+        "--drop", metavar="REGEX", multiple=True, help="Skip text that matches this pattern (正则表达式). Repeatable."
+    ),
+    simplify=click.option("--simplify/--no-simplify", default=None, help="Convert Traditional to Simplified (繁转简)."),
+    exclude=click.option(
+        "--exclude", metavar="GLOB", multiple=True, help="Skip these files, such as '*.log'. Repeatable."
+    ),
 )
 input_options = _group("reading", **_input_options)
 reading_options = _group(
     "reading",
     **_input_options,
-    replace=click.option("--replace", is_flag=True, help="Let an overwritten file replace its old text."),
-    keep_old=click.option("--keep-old", is_flag=True, help="Keep an overwritten file's old text beside the new."),
-    cluster=click.option("--cluster", metavar="ADDRESS", help="Count on the Dask cluster with this scheduler."),
+    replace=click.option("--replace", is_flag=True, help="If a file was overwritten, drop its old text."),
+    keep_old=click.option("--keep-old", is_flag=True, help="If a file was overwritten, keep its old text too."),
+    cluster=click.option("--cluster", metavar="ADDRESS", help="Run on the Dask cluster (集群) at this address."),
 )
 
 
 def _words_in(_context: click.Context, _option: click.Parameter, path: str | None) -> set[str] | None:
     if path is None:
         return None
+    if not os.path.exists(path):
+        raise click.BadParameter(f"There is no file {path}. Put the words in a file, one on each line.")
     notices: list[str] = []
     words = taoci.read_words(path, notices)
     for notice in notices:
@@ -149,50 +160,57 @@ def filter_options(sorts: Callable[[], Iterable[str]], default_sort: str) -> Dec
     return _group(
         "filters",
         top=_whole("--top", help="Only the first N words."),
-        new=click.option("--new", is_flag=True, help="Leave out the words of a general dictionary (jieba's)."),
+        new=click.option("--new", is_flag=True, help="Only new words (新词): those not in jieba's dictionary."),
         known=known_option,
         kind=click.option(
-            "--kind", type=LazyChoice(lambda: taoci.KINDS), multiple=True, help="Only words of this kind. Repeatable."
+            "--kind",
+            type=LazyChoice(lambda: taoci.KINDS),
+            multiple=True,
+            help="Only this kind of word (类别). Repeatable.",
         ),
         grain=click.option(
             "--grain",
             type=LazyChoice(lambda: taoci.GRAINS),
-            help="fine leaves out what is only words side by side.  [default: coarse]",
+            help="fine (细粒度) hides compounds, such as 领导干部.  [default: coarse]",
         ),
         min_len=_whole("--min-len", help="Only words of N characters or more."),
-        min_count=_whole("--min-count", help="The least count.  [default: follows the text's size]"),
+        min_count=_whole("--min-count", help="Minimum count (最低词频).  [default: depends on the text's size]"),
         min_score=click.option(
-            "--min-score", type=float, metavar="X", help="Replace the default cut on score, 0 to 1."
+            "--min-score", type=float, metavar="X", help="Minimum score (最低得分), from 0 to 1.  [default: 0.5]"
         ),
-        all=click.option("--all", is_flag=True, help="Every candidate, with no cut."),
+        all=click.option("--all", is_flag=True, help="All candidates (全部候选词), whatever their score."),
         min_pmi=click.option(
             "--min-pmi",
             type=Numbers(),
             metavar="X[,X...]",
-            help="The classic filter, in place of the cut on score: the least PMI, or one a length from 2.",
+            help="Filter by minimum PMI (凝固度), not by score. 4,7,10 is for words of 2, 3 and 4+ characters.",
         ),
         min_entropy=click.option(
             "--min-entropy",
             type=float,
             metavar="X",
-            help="The classic filter: the least entropy on either side.",
+            help="Filter by minimum left and right entropy (自由度), not by score.",
         ),
         preset=click.option(
             "--preset",
             type=LazyChoice(lambda: taoci.PRESETS),
-            help="Classic thresholds: two rules of thumb for 30 MB of text, or those from `taoci tune`.",
+            help="Ready-made PMI and entropy limits. common and rare suit 30 MB of text. tuned: see `taoci tune`.",
         ),
         edges=edges_option,
-        accepted=click.option("--accepted", is_flag=True, help="Only the words accepted in review."),
-        sort=click.option("--sort", type=LazyChoice(sorts), help=f"The order of the words.  [default: {default_sort}]"),
-        like=click.option(
-            "--like", metavar="FILE", callback=_words_in, help="Put first the words that are like this file's."
+        accepted=click.option("--accepted", is_flag=True, help="Only the words that you accepted in `taoci review`."),
+        sort=click.option(
+            "--sort", type=LazyChoice(sorts), help=f"Sort (排序) by this column.  [default: {default_sort}]"
         ),
-        unlike=click.option("--unlike", metavar="FILE", callback=_words_in, help="Examples that you do not want."),
+        like=click.option(
+            "--like", metavar="FILE", callback=_words_in, help="Find words like the examples in this file (找同类词)."
+        ),
+        unlike=click.option(
+            "--unlike", metavar="FILE", callback=_words_in, help="A file of examples that you do not want (反例)."
+        ),
         columns=click.option(
             "--columns",
             metavar="A,B,C",
-            help="The columns of a table: any usual ones, and uses, key, likeness, documents, first, example, forms.",
+            help="Columns to show (输出列). Extra ones: uses, key, likeness, documents, first, example, forms.",
         ),
     )
 
@@ -202,14 +220,14 @@ output_options = _group(
     format=click.option(
         "--format",
         type=LazyChoice(lambda: ("table", *taoci.FORMATS)),
-        help="[default: table on a terminal, tsv otherwise]",
+        help="Output format (输出格式).  [default: table on a terminal, tsv otherwise]",
     ),
     path=click.option(
         "-o",
         "--output",
         "path",
         metavar="FILE",
-        help="Write to this file. One that taoci did not write is kept as FILE.bak.",
+        help="Write to this file. If it exists and taoci did not write it, it is saved as FILE.bak.",
     ),
 )
 
@@ -217,6 +235,6 @@ report_format_option = click.option(
     "--format",
     type=click.Choice(["table", "jsonl"]),
     default="table",
-    help="For people, or for scripts.",
+    help="table is for people, and jsonl for programs.",
     show_default=True,
 )

@@ -1,4 +1,4 @@
-"""`taoci concordance`."""
+"""`taoci concordance`: a string's occurrences, aligned on a terminal, or its collocates."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ _LEAST_WIDTH = 60
 def concordance(
     store: str, string: str, collocates: bool, format: str | None, path: str | None, resources: Options, **options: Any
 ) -> None:
-    """Show every place where a string occurs, with the text around it."""
+    """Show every use of a string in context (查上下文)."""
     output, given = Output(path, format), {name: value for name, value in options.items() if value is not None}
     if ("sort" if collocates else "window") in given:
         raise click.UsageError("--window is only for --collocates, and --sort is not for --collocates.")

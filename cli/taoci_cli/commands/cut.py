@@ -1,4 +1,4 @@
-"""`taoci cut`."""
+"""`taoci cut`: cut files or a pipe into words."""
 
 import click
 

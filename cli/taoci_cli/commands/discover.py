@@ -39,7 +39,7 @@ def discover(
     reading: Options,
     resources: Options,
 ) -> None:
-    """Find the words in some text, in one step.
+    """Find the words in text, in one step (找词).
 
     An INPUT is a file, a folder, or - for standard input. This is `index` and `words` in a temporary index.
     To try several filters on a large text, use those two instead.

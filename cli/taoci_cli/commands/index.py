@@ -1,4 +1,4 @@
-"""`taoci index`."""
+"""`taoci index`: add files to an index, and report what was added and what failed."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ from taoci_cli.terminal import complain, say
 @reading_options
 @resource_options
 def index(store: str, inputs: tuple[str, ...], max_len: int | None, reading: Options, resources: Options) -> None:
-    """Create an index, or add to it.
+    """Create an index, or add text to it (建索引).
 
     STORE is the index, a folder. An INPUT is a file, a folder, or - for standard input: text, web pages, documents,
     tables, subtitles or archives of them. Only what is new since the last run is counted, and how each INPUT is to

@@ -1,4 +1,4 @@
-"""`taoci info`."""
+"""`taoci info`: print an index's sources, batches, size and settings."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _BATCHES_SHOWN = _SOURCES_SHOWN = 8
 @click.option("--sources", is_flag=True, help="List every source and batch, and not only a few.")
 @report_format_option
 def info(store: str, sources: bool, format: str) -> None:
-    """Show what an index holds, and whether its scores are current."""
+    """Show what an index holds (索引信息)."""
     with open_index(store) as index:
         about = index.info()
         names = index.sources()[: None if sources else _SOURCES_SHOWN]

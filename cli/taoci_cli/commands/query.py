@@ -32,9 +32,10 @@ _READABLE_EXAMPLES = 5
 def query(
     store: str, strings: tuple[str, ...], edges: str | None, examples: int | None, explain: bool, format: str
 ) -> None:
-    """Show the figures for any string, and why it is listed or not.
+    """Show a string's count, score and examples (查词).
 
-    It needs no scoring pass. A STRING of - reads strings from standard input, one a line.
+    It also says why the string is in the word list or not. Give - to read strings from standard input, one on each
+    line.
     """
     readable = format == "table"
     if examples is None:

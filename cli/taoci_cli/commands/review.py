@@ -43,7 +43,7 @@ def review(
     replace: bool,
     resources: Options,
 ) -> None:
-    """Accept and reject words in the browser.
+    """Accept and reject words in the browser (审核).
 
     The page is served on 127.0.0.1 only, to whoever has the printed address. Decisions are kept in the index.
     """

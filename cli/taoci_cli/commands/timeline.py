@@ -1,4 +1,4 @@
-"""`taoci timeline`."""
+"""`taoci timeline`: strings' counts in each batch, as a chart or a table."""
 
 import sys
 
@@ -34,7 +34,7 @@ def timeline(
     path: str | None,
     resources: Options,
 ) -> None:
-    """Follow strings through the batches.
+    """Show how often a string occurs over time (时间线).
 
     For each batch it gives the count, the documents that hold the string, and the count for each million
     characters. A document is a file or a record. `taoci index --batch-by month` makes a batch of each month.

@@ -1,4 +1,4 @@
-"""`taoci trends`."""
+"""`taoci trends`: list the words that are commoner in a batch or an index than in other text."""
 
 import click
 
@@ -25,9 +25,9 @@ from taoci_cli.session import open_index
     )
 )
 @store_argument
-@batch_option("The batch to set apart, if not the latest.")
-@batch_option("Set it against this batch, and not its past or the rest.", "--against-batch")
-@click.option("--against", metavar="OTHER_STORE", help="Set the whole index, or --batch, against this one.")
+@batch_option("The batch to look at, if not the latest.")
+@batch_option("Compare with this batch.", "--against-batch")
+@click.option("--against", metavar="OTHER_STORE", help="Compare with this other index.")
 @click.option("--each", is_flag=True, help="The top words of every batch, in one table.  [default --top: 10]")
 @filter_options(lambda: taoci.TREND_SORTS, "trend")
 @output_options
@@ -42,11 +42,10 @@ def trends(
     output: Options,
     resources: Options,
 ) -> None:
-    """List the words that set a batch, or an index, apart.
+    """List the words that stand out in a batch (热词).
 
-    Each word comes with its figures in the batch, its count elsewhere, and its trend: how many doublings
-    more often it occurs than the other text would lead one to expect, with small counts discounted.
-    A batch with a date for its name is set against its past, and any other against the rest of the index.
+    A batch named by a date is compared with earlier batches. Any other is compared with the rest of the index.
+    A trend of 3 means about 2^3 = 8 times as common as in the other text. Small counts get a lower trend.
     """
     destination = Output(**output)
     texts: Options = {"batch": batch, "against": against, "against_batch": against_batch}

@@ -1,4 +1,4 @@
-"""taoci tune"""
+"""`taoci tune`: learn the classic filter's thresholds, and print how well they do."""
 
 import json
 
@@ -45,7 +45,7 @@ def tune(
     format: str,
     resources: Options,
 ) -> None:
-    """Learn the classic thresholds from examples.
+    """Learn PMI and entropy limits from examples (调阈值).
 
     It finds the count, PMI and entropy that best tell words from other candidates, and saves them for
     `words --preset tuned`. It learns from review decisions, or from the general dictionary if there are

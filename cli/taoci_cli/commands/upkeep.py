@@ -19,7 +19,7 @@ _HOLDERS_SHOWN = 20
 @click.option("--cluster", metavar="ADDRESS", help="Rank on the Dask cluster with this scheduler.")
 @resource_options
 def score(store: str, full: bool, cluster: str | None, resources: Options) -> None:
-    """Rank the text that has changed, and store every word's figures.
+    """Score the text that has changed (打分).
 
     `words` does this itself when it must. Run it after `index` to have the next list, query or review ready.
     """
@@ -35,7 +35,7 @@ def score(store: str, full: bool, cluster: str | None, resources: Options) -> No
 @batch_option("Take out this batch.")
 @resource_options
 def remove(store: str, paths: tuple[str, ...], batch: tuple[str, ...], resources: Options) -> None:
-    """Take sources, or a batch, out of an index.
+    """Remove files or a batch from an index (删除文本).
 
     A PATH is a file or folder that was indexed, or a name from `taoci info --sources`. It need not exist any
     more, and it is never touched.
@@ -60,7 +60,7 @@ def remove(store: str, paths: tuple[str, ...], batch: tuple[str, ...], resources
 @click.argument("others", metavar="OTHER...", nargs=-1, required=True, callback=expand_wildcards)
 @resource_options
 def merge(store: str, others: tuple[str, ...], resources: Options) -> None:
-    """Add indexes that were built elsewhere.
+    """Add other indexes to an index (合并索引).
 
     Nothing is recounted or replaced. Batches keep their names, review decisions come too, and the OTHER indexes
     stay as they are. STORE is created if need be.
@@ -82,7 +82,7 @@ def merge(store: str, others: tuple[str, ...], resources: Options) -> None:
 @click.option("--max-len", type=int, metavar="N", help="Recount from the stored text, for words up to this long.")
 @resource_options
 def compact(store: str, max_len: int | None, resources: Options) -> None:
-    """Merge an index's segments and give disk space back."""
+    """Free disk space, and erase removed text (整理索引)."""
     with open_index(store, resources) as index:
         before = index.bytes_on_disk
         index.compact(max_len=max_len)
@@ -93,7 +93,7 @@ def compact(store: str, max_len: int | None, resources: Options) -> None:
 @store_argument
 @resource_options
 def check(store: str, resources: Options) -> None:
-    """Verify every stored block.
+    """Check an index for damage (检查索引).
 
     Each problem is listed with what can be done about it, and the exit status is then 1.
     """

@@ -1,4 +1,4 @@
-"""`taoci words`."""
+"""`taoci words`: list or export an index's words."""
 
 import click
 
@@ -31,9 +31,9 @@ from taoci_cli.session import open_index
 @output_options
 @resource_options
 def words(store: str, batch: tuple[str, ...], filters: Options, output: Options, resources: Options) -> None:
-    """List the words of an index, best first.
+    """List the words of an index, best first (列词表).
 
-    It scores the index first if text has come or gone since the last time.
+    STORE is the folder that `taoci index` made. If its text has changed, it is scored first.
     """
     destination = Output(**output)
     with open_index(store, resources) as index:

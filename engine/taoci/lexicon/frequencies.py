@@ -1,4 +1,4 @@
-"""jieba's own frequencies and tags, exactly as it loads them, and frequencies on its scale.
+"""For exports to jieba: its own frequencies and tags, and the frequency that a new word needs to be kept whole.
 
 jieba cuts a sentence so as to maximise the product of frequency / total over its words.
 """
