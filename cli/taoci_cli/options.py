@@ -147,7 +147,7 @@ reading_options = _group(
 def _words_in(_context: click.Context, _option: click.Parameter, path: str | None) -> set[str] | None:
     if path is None:
         return None
-    if not os.path.exists(path):
+    if path != "-" and not os.path.exists(path):
         raise click.BadParameter(f"There is no file {path}. Put the words in a file, one on each line.")
     notices: list[str] = []
     words = taoci.read_words(path, notices)
