@@ -14,8 +14,7 @@ from taoci.lexicon.frequencies import CHARACTERS_PER_WORD, jieba
 from taoci.lexicon.lattice import START, STOP, WORD, best_after, best_before, find_arcs
 from taoci.lexicon.lexicon import Lexicon
 from taoci.runtime.arrays import F64, I32, I64, U32, U64, Array, Bools, Strings
-from taoci.runtime.hashing import EMPTY_STRING
-from taoci.runtime.kernels import extend_hash, inlined, kernel, tight_kernel
+from taoci.runtime.kernels import inlined, kernel, tight_kernel
 from taoci.text.spelling import code_points
 
 # To overrule a word of jieba's, an entry's cut must be this many times as likely. Counts alone favour a free
@@ -25,7 +24,6 @@ _ODDS = 200.0
 _PRIOR_TOKENS = 20_000.0
 _ARCS_PER_CHARACTER = 8  # there is room for so many; only words nested in one another could make more
 _UNKNOWN_CHARACTERS = 1 << 16
-_FILTER_BITS = 24
 
 
 class Uses(NamedTuple):
@@ -72,12 +70,10 @@ class Trial:
         self._cut = _Cut(points, stock.slots, stock.frequency, stock.total, before, after, starts, words, used)
         self._arcs = np.empty((_ARCS_PER_CHARACTER * len(points) + 1, 3), np.int32)
         _cut_text(self._cut, self._arcs)
-        self._grams = _gram_filter(points)
 
     def uses(self, words: Strings) -> Uses:
-        cut, chars, lengths = self._cut, code_points(words), np.strings.str_len(words)
-        present = np.flatnonzero(_may_occur(self._grams, chars, lengths))
-        arcs = self._arcs[: _find(Lexicon.of(chars[present], present + 1).slots, cut.text, self._arcs)]
+        cut = self._cut
+        arcs = self._arcs[: _find(Lexicon.of(code_points(words)).slots, cut.text, self._arcs)]
         arcs = arcs[arcs[:, WORD] > 0]
         start, end, entry = arcs[np.argsort(arcs[:, WORD], kind="stable")].T.astype(np.int64, order="C")
         gain = np.zeros(len(entry), np.int64)
@@ -117,41 +113,6 @@ def _cut_text(cut: _Cut, arcs: I32) -> None:
         cut.used[word] += 1
         start = stop
     cut.starts[size] = size
-
-
-@inlined
-def _bit_of(key: Any) -> tuple[Any, Any]:
-    bit = np.int64(key >> np.uint64(64 - _FILTER_BITS))
-    return bit >> 3, 1 << (bit & 7)
-
-
-@kernel
-def _gram_filter(text: Array) -> Array:
-    """A bit for each string of up to three characters in the text. Most of a long list is not in a sample."""
-    grams = np.zeros(1 << (_FILTER_BITS - 3), np.uint8)
-    for start in range(len(text)):
-        key = EMPTY_STRING
-        for place in range(start, min(start + 3, len(text))):
-            key = extend_hash(key, text[place])
-            byte, bit = _bit_of(key)
-            grams[byte] |= bit
-    return grams
-
-
-@kernel
-def _may_occur(grams: Array, chars: Array, lengths: I64) -> Array:
-    may = np.ones(len(chars), np.bool_)
-    for word in range(len(chars)):
-        length = lengths[word]
-        for start in range(max(length - 2, 1)):
-            key = EMPTY_STRING
-            for place in range(start, min(start + 3, length)):
-                key = extend_hash(key, chars[word, place])
-            byte, bit = _bit_of(key)
-            if not grams[byte] & bit:
-                may[word] = False
-                break
-    return may
 
 
 @inlined

@@ -1,10 +1,10 @@
 """A file's bytes in chunks, decompressed if its first bytes say that it is compressed."""
 
 import io
-import os
 import re
 import sys
 from collections.abc import Callable, Generator, Iterator
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -18,52 +18,26 @@ _COMPRESSION = re.compile(
     rb"(?P<gzip>\x1f\x8b\x08)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P))|(?P<xz>\xfd7zXZ\x00)"
     rb"|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
 )
-_READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
-def stored_chunks(source: Input, on_bytes: Callable[[int], object] | None) -> Generator[bytes, None, None]:
-    """The bytes as they are stored. Every chunk but the last is full."""
+def stored_chunks(source: Input, on_bytes: Callable[[int], object], by_line: bool) -> Generator[bytes, None, None]:
+    """The bytes as they are stored. With `by_line`, standard input is passed on as soon as whole lines have come."""
+    is_stdin = source.name == STDIN
+    if is_stdin and not sys.stdin:
+        return
+    is_live = by_line and is_stdin
+    file: Any
     try:
-        # A bare descriptor: with many small files, a buffered file object costs as much as the reading.
-        descriptor = None if source.name == STDIN else os.open(source.name, _READ_FLAGS)
+        with nullcontext(sys.stdin.buffer) if is_stdin else open(source.name, "rb") as file:
+            while chunk := file.read1(CHUNK_BYTES) if is_live else file.read(CHUNK_BYTES):
+                if is_live and not chunk.endswith(b"\n"):
+                    chunk += file.readline(CHUNK_BYTES)
+                on_bytes(len(chunk))
+                yield chunk
+                if len(chunk) < CHUNK_BYTES and not is_live:
+                    return  # a terminal would wait for a second end of input
     except OSError as error:
         raise InputError(cannot_read(source.label, error)) from None
-    try:
-        while True:
-            chunk = _read_chunk(descriptor, source.label)
-            if chunk:
-                if on_bytes:
-                    on_bytes(len(chunk))
-                yield chunk
-            if len(chunk) < CHUNK_BYTES:
-                return
-    finally:
-        if descriptor is not None:
-            os.close(descriptor)
-
-
-def arriving_lines() -> Iterator[bytes]:
-    """Standard input in chunks of whole lines, each as soon as it has come. A very long line comes in several."""
-    stdin: Any = sys.stdin and sys.stdin.buffer
-    try:
-        while chunk := stdin and stdin.read1(CHUNK_BYTES):
-            yield chunk if chunk.endswith(b"\n") else chunk + stdin.readline(CHUNK_BYTES)
-    except OSError as error:
-        raise InputError(cannot_read("standard input", error)) from None
-
-
-def _read_chunk(descriptor: int | None, label: str) -> bytes:
-    try:
-        if descriptor is None:
-            return sys.stdin.buffer.read(CHUNK_BYTES) if sys.stdin else b""
-        parts = []
-        wanted = CHUNK_BYTES
-        while wanted and (part := os.read(descriptor, wanted)):
-            parts.append(part)
-            wanted -= len(part)
-        return b"".join(parts)
-    except OSError as error:
-        raise InputError(cannot_read(label, error)) from None
 
 
 def decompressed(chunks: Iterator[bytes], label: str) -> Iterator[bytes]:

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import IO, TYPE_CHECKING
 
 from taoci.errors import InputError, StorageError, TaociError, UsageError
-from taoci.reading.chunks import CHUNK_BYTES, arriving_lines, decompressed, stored_chunks
+from taoci.reading.chunks import CHUNK_BYTES, decompressed, stored_chunks
 from taoci.reading.decoding import decode
-from taoci.reading.inputs import STDIN, Input, cannot_read
+from taoci.reading.inputs import Input, cannot_read
 from taoci.reading.kinds import suffix_of
 from taoci.reading.options import ReadOptions
 
@@ -104,34 +105,25 @@ class OpenFile:
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
         """The file itself, or if it is compressed or in an archive, a temporary copy."""
-        name = self.input.name
+        name, scratch = self.input.name, self.origin.scratch
         if not self.input.archive and name.lower().endswith(self.suffix) and os.path.isfile(name):
             try:
-                file: IO[bytes] = _Reported(name, self.origin)
+                file = _Reported(name, self.origin)
             except OSError as error:
                 raise InputError(cannot_read(name, error)) from None
-        else:
-            file = self._copy(self.chunks if self.input.archive else self.origin.counted(self.chunks))
-        with file:
-            yield file
-
-    def _copy(self, chunks: Iterator[bytes]) -> IO[bytes]:
-        import tempfile
-
-        held = io.BytesIO()
-        while held.tell() < _HELD_IN_MEMORY and (chunk := next(chunks, b"")):
-            held.write(chunk)
-        file: IO[bytes] = held
-        if held.tell() >= _HELD_IN_MEMORY:
+            with file:
+                yield file
+            return
+        with SpooledTemporaryFile(_HELD_IN_MEMORY, dir=scratch and scratch()) as copy:
             try:
-                file = tempfile.TemporaryFile(dir=self.origin.scratch and self.origin.scratch())  # noqa: SIM115
-                file.writelines(chain((held.getvalue(),), chunks))
+                for chunk in self.chunks if self.input.archive else self.origin.counted(self.chunks):
+                    copy.write(chunk)
             except OSError as error:
                 raise StorageError(
                     f"Cannot unpack {self.label} to scratch space: {error.strerror}. Name another with `temp_dir`."
                 ) from None
-        file.seek(0)
-        return file
+            copy.seek(0)
+            yield copy
 
     @contextmanager
     def zipped(self) -> Iterator[ZipFile]:
@@ -170,8 +162,7 @@ def library_errors(label: str, kind: str) -> Iterator[None]:
 
 
 def open_input(origin: Origin) -> OpenFile:
-    is_live = origin.options.line_by_line and origin.input.name == STDIN
-    return OpenFile(origin, origin.input, arriving_lines() if is_live else stored_chunks(origin.input, origin.report))
+    return OpenFile(origin, origin.input, stored_chunks(origin.input, origin.report, origin.options.line_by_line))
 
 
 class _Reported(io.BufferedReader):

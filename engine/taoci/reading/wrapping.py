@@ -178,7 +178,7 @@ class Unwrapper:
         full = lines.are_full(width, self._slack)
         is_even = (cuts & full).sum() >= 0.8 * (cuts & (lines.size > 0.75 * width)).sum()
         if goes_on and is_even:
-            return width if self._trusting or lines.evidence(full) > -_SURE else 0
+            return width if self._trusting or lines.mark_paragraphs(full) or lines.evidence(full) > -_SURE else 0
         near = abs(lines.size - width) <= 0.2 * width
         if (cuts & near).sum() < _ENOUGH_CUTS or lines.size[near].sum() < lines.size.sum() / 4:
             return 0

@@ -9,9 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from taoci.reading.chunks import CHUNK_BYTES
-from taoci.reading.nested import Objects
 from taoci.reading.opened import OpenFile, library_errors
-from taoci.reading.records import Records, as_document
+from taoci.reading.records import Records
 
 _KIND = "a Parquet or Arrow file"
 _STRINGS = (pa.string(), pa.large_string(), pa.string_view())
@@ -37,7 +36,7 @@ def read(file: OpenFile) -> Iterator[Records]:
                     for column in some.columns
                 ]
                 file.origin.count_unpacked(sum(column.nbytes for column in columns))
-                yield _Columns(pa.RecordBatch.from_arrays(columns, some.schema.names), file)
+                yield _records(pa.RecordBatch.from_arrays(columns, some.schema.names), file)
 
 
 def _parquet(stored: IO[bytes], file: OpenFile) -> Iterator[Any]:
@@ -113,6 +112,15 @@ def _leaf_kind(kind: Any) -> str:
     return "string" if kind in _STRINGS else "bytes" if kind in _BINARY or pa.types.is_fixed_size_binary(kind) else ""
 
 
+def _records(batch: Any, file: OpenFile) -> Records:
+    rows = batch.to_pylist()
+    for field in batch.schema:
+        if field.type.num_fields or _leaf_kind(field.type) in ("bytes", "json"):
+            for row in rows:
+                row[field.name] = _as_json(row[field.name], field.type, file.options.encoding or "utf-8")
+    return Records(rows, file.label)
+
+
 def _as_json(value: Any, kind: Any, encoding: str) -> Any:
     """A value as JSON would hold it: a map as an object, JSON parsed, and bytes as text if they are that."""
     if value is None:
@@ -131,47 +139,3 @@ def _as_json(value: Any, kind: Any, encoding: str) -> Any:
         with suppress(orjson.JSONDecodeError):
             return orjson.loads(value)
     return value
-
-
-class _Columns:
-    """Takes columns of plain values whole, and leaves nested ones to Objects."""
-
-    are_whole = True
-
-    def __init__(self, batch: Any, file: OpenFile) -> None:
-        self._batch, self._file = batch, file
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Objects, (self._rows(self._batch), self._file.label)  # a slice would be pickled with all of its batch
-
-    def columns(self) -> dict[str, list[str]]:
-        return self._objects(self._batch).columns()
-
-    def documents(self, fields: Sequence[str]) -> Sequence[str | None]:
-        schema = self._batch.schema
-        if not fields or not all(field in schema.names and schema.field(field).type in _STRINGS for field in fields):
-            return self._objects(self._batch).documents(fields)
-        columns = [self._batch[field].to_pylist() for field in fields]
-        if len(columns) == 1:
-            return list(columns[0])
-        return [as_document([text for text in texts if text is not None]) for texts in zip(*columns, strict=True)]
-
-    def only(self, numbers: Sequence[int]) -> Records:
-        return self._objects(self._batch).only(numbers)
-
-    def values(self, field: str) -> Sequence[object]:
-        names = [name for name in self._batch.schema.names if f"{field}.".startswith(f"{name}.")]
-        return self._objects(self._batch.select(names) if names else self._batch).values(field)
-
-    def _objects(self, batch: Any) -> Objects:
-        return Objects(self._rows(batch), self._file.label)
-
-    def _rows(self, batch: Any) -> list[dict[str, Any]]:
-        with library_errors(self._file.label, _KIND):
-            rows: list[dict[str, Any]] = batch.to_pylist()
-            encoding = self._file.options.encoding or "utf-8"
-            for field in batch.schema:
-                if field.type.num_fields or _leaf_kind(field.type) in ("bytes", "json"):
-                    for row in rows:
-                        row[field.name] = _as_json(row[field.name], field.type, encoding)
-            return rows

@@ -6,7 +6,6 @@ from dataclasses import replace
 from statistics import median
 
 from taoci.reading.guesses import Guess
-from taoci.reading.nested import Objects
 from taoci.reading.opened import OpenFile
 from taoci.reading.records import MAX_RECORD_CHARACTERS, Records, whole_lines
 
@@ -99,5 +98,5 @@ def read(file: OpenFile, style: re.Pattern[str]) -> Iterator[Records]:
         if len(rest) > MAX_RECORD_CHARACTERS:
             records.append(record(rest))
             rest = ""
-        yield Objects(records, file.label)
-    yield Objects([record(rest)], file.label)
+        yield Records(records, file.label)
+    yield Records([record(rest)], file.label)

@@ -2,13 +2,13 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
 from taoci.reading.formats.csv_layout import Layout, Row, column_names, find_layout, is_later_header
 from taoci.reading.guesses import Guess
 from taoci.reading.opened import OpenFile
-from taoci.reading.records import MAX_RECORD_CHARACTERS, Records, Soundness, as_document, too_long, whole_lines
+from taoci.reading.records import MAX_RECORD_CHARACTERS, Records, Soundness, too_long, whole_lines
 
 _MAX_CUT_LINES = 50  # with more after it, an unclosed quote is a slip, not a file that was cut short
 
@@ -30,8 +30,8 @@ def read_table(file: OpenFile, pieces: Iterator[str], label: str, separators: st
         notices.append(Guess(f"{label}: the header is at line {layout.body_line}, and what is above it is left out."))
     parser = _Parser(layout, Soundness(label, "TSV" if layout.separator == "\t" else "CSV"))
     for text in chain((head.split("\n", layout.body_line)[-1],), texts):
-        yield from parser.feed(text)
-    yield from parser.feed("", final=True)
+        yield parser.feed(text)
+    yield parser.feed("", final=True)
     parser.soundness.close(notices)
 
 
@@ -41,19 +41,18 @@ class _Parser:
     def __init__(self, layout: Layout, soundness: Soundness) -> None:
         self.soundness = soundness
         self._separator = layout.separator
-        self._header = layout.header
-        self._width = len(layout.names)
-        self._tables = [_Rows([], layout.names)]  # joined files give one for each header
+        self._header, self._names = layout.header, layout.names  # joined files change them
+        self._rows: list[dict[str, str]] = []
         self._open_lines: list[str] = []  # of a record whose closing quote is yet to come
         self._awaited = 0  # characters
         self._first_line = layout.body_line + 1
 
-    def feed(self, text: str, *, final: bool = False) -> list["_Rows"]:
+    def feed(self, text: str, *, final: bool = False) -> Records:
         lines = self._open_lines
         lines += io.StringIO(text).readlines()
         self._awaited -= len(text)
         if self._awaited > 0 and not final:
-            return []
+            return Records([], self.soundness.label)
         done = 0
         while done < len(lines):
             done, ran_out = self._parse(lines, done)
@@ -78,24 +77,23 @@ class _Parser:
         size = sum(map(len, self._open_lines))
         self._awaited = min(size, MAX_RECORD_CHARACTERS - size)
         self._first_line += done
-        tables, self._tables = self._tables, [_Rows([], self._tables[-1].names)]
-        self.soundness.sound += sum(len(table.rows) for table in tables)
-        return tables
+        rows, self._rows = self._rows, []
+        self.soundness.sound += len(rows)
+        return Records(rows, self.soundness.label)
 
     def _parse(self, lines: list[str], start: int) -> tuple[int, bool]:
         """Add rows until one fails. Returns where that starts, and whether it failed for want of lines."""
         source = map(lines.__getitem__, range(start, len(lines)))
         reader = csv.reader(source, delimiter=self._separator, skipinitialspace=True, strict=True)
-        rows, is_plain = self._tables[-1].rows, frozenset(filter(None, self._header)).isdisjoint
+        is_plain = frozenset(filter(None, self._header)).isdisjoint
         done = 0
         try:
             for row in reader:
                 if not is_plain(row) and is_later_header(row, self._header):
-                    self._header, self._width = row, len(row)
-                    self._tables.append(_Rows([], column_names(row)))
-                    rows, is_plain = self._tables[-1].rows, frozenset(filter(None, row)).isdisjoint
-                elif len(row) == self._width:
-                    rows.append(row)
+                    self._header, self._names = row, column_names(row)
+                    is_plain = frozenset(filter(None, row)).isdisjoint
+                elif len(row) == len(self._names):
+                    self._rows.append(dict(zip(self._names, row, strict=False)))
                 else:
                     self._add_irregular(row, self._first_line + start + done)
                 done = reader.line_num
@@ -104,40 +102,17 @@ class _Parser:
         return len(lines), False
 
     def _add_irregular(self, row: Row, line: int) -> None:
-        rows = self._tables[-1].rows
+        width = len(self._names)
         if not "".join(row).strip("\x1a \t"):
             return
-        if self._width == 1:  # one column needs no separator, so these are punctuation
-            rows.append([self._separator.join(row)])
-        elif "".join(row[self._width :]).strip():
-            self.soundness.skip(line, f"{len(row)} cells under {self._width} columns")
+        if width == 1:  # one column needs no separator, so these are punctuation
+            self._rows.append({self._names[0]: self._separator.join(row)})
+        elif "".join(row[width:]).strip():
+            self.soundness.skip(line, f"{len(row)} cells under {width} columns")
         else:  # spreadsheets leave out empty cells at the end
-            rows.append(row + [""] * (self._width - len(row)))
+            self._rows.append(dict(zip(self._names, row + [""] * width, strict=False)))
 
     def _are_records(self, lines: list[str]) -> bool:
         """Whether the lines after an unclosed quote are records in their own right."""
         separators = [line.count(self._separator) for line in lines[:5] if line.strip()]
-        return 0 < self._width - 1 <= min(separators, default=0)
-
-
-class _Rows:
-    are_whole = True
-
-    def __init__(self, rows: list[Row], names: list[str]) -> None:
-        self.rows = rows
-        self.names = names
-
-    def columns(self) -> dict[str, list[str]]:
-        return {name: [row[column] for row in self.rows] for column, name in enumerate(self.names)}
-
-    def documents(self, fields: Sequence[str]) -> Sequence[str | None]:
-        columns = [self.names.index(field) for field in fields if field in self.names]
-        if len(columns) == 1:
-            return [row[columns[0]] for row in self.rows]
-        return [as_document([row[column] for column in columns]) for row in self.rows]
-
-    def only(self, numbers: Sequence[int]) -> "_Rows":
-        return _Rows([self.rows[number] for number in numbers], self.names)
-
-    def values(self, field: str) -> Sequence[object]:
-        return self.documents([field])
+        return 0 < len(self._names) - 1 <= min(separators, default=0)

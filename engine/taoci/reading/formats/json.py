@@ -10,9 +10,20 @@ from typing import Any
 import orjson
 
 from taoci.errors import InputError
-from taoci.reading.nested import KEYLESS, MAX_NESTING, Flattened, Objects, Pair, field_under, too_deep
 from taoci.reading.opened import OpenFile
-from taoci.reading.records import MAX_RECORD_CHARACTERS, PLAIN_TEXT_ADVICE, Records, Soundness, too_long, whole_lines
+from taoci.reading.records import (
+    KEYLESS,
+    MAX_NESTING,
+    MAX_RECORD_CHARACTERS,
+    PLAIN_TEXT_ADVICE,
+    Pair,
+    Records,
+    Soundness,
+    field_under,
+    too_deep,
+    too_long,
+    whole_lines,
+)
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DOCUMENT_START = re.compile(r'\s*(?:\[\s*)*\{\s*"(?:[^"\\\n]|\\.)*"\s*:|\s*\[\s*"(?:[^"\\\n]|\\.)*"\s*,\s*"')
@@ -88,7 +99,7 @@ def _read_lines(file: OpenFile) -> Iterator[Records]:
                         soundness.skip(number, getattr(error, "msg", "not JSON").removesuffix(" at"))
         first_line += len(lines) - 1
         soundness.sound += len(records)
-        yield Objects(records, label)
+        yield Records(records, label)
     soundness.close(file.notices)
 
 
@@ -137,7 +148,7 @@ class _Splitter:
 
     def feed(self, events: list[tuple[str, Any]]) -> Records:
         parents, field, in_list, record = self._parents, self._field, self._in_list, self._record
-        records: list[list[Pair]] = []
+        records: list[tuple[Pair, ...]] = []
         are_whole = True
         for event, value in events:
             if event == "map_key":
@@ -165,10 +176,10 @@ class _Splitter:
                     self._record_depth = 0
                 field, in_list = parents.pop()
             if record and (ends or self._size > MAX_RECORD_CHARACTERS):
-                records.append(record)
+                records.append(tuple(record))
                 record, self._size = [], 0
         self._field, self._in_list, self._record = field, in_list, record
-        return Flattened(records, are_whole)
+        return Records(records, self._label, are_whole)
 
     def _can_hold_batch(self, field: str) -> bool:
         return not self._batch_field or not field or field.isdecimal() or self._batch_field.startswith(f"{field}.")

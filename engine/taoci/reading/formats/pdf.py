@@ -4,7 +4,6 @@ pdf_page.py finds where the lines of a page stand, and pdf_layout.py which of th
 """
 
 import base64
-import io
 import mmap
 import re
 import threading
@@ -25,7 +24,7 @@ FREE_STREAM_BYTES, MAX_STREAM_EXPANSION = 1 << 22, 100
 
 _ONE_AT_A_TIME = threading.RLock()  # PDFium is not safe in threads, and a cluster's workers have several
 _STREAM_START = re.compile(rb"stream(?<!endstream)\r?\n")
-_DEFLATED = b"/FlateDecode"
+_DEFLATED, _BEST_RATIO = b"/FlateDecode", 1032
 _IMAGE = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")  # PDFium does not unpack these to find text
 
 
@@ -62,27 +61,17 @@ def _checked_for_scans(pages: Iterator[Page], file: OpenFile) -> Iterator[Page]:
 
 
 def _check_streams(stored: IO[bytes], label: str) -> None:
-    if isinstance(stored, io.BytesIO):
-        too_large = _has_oversized_stream(stored.getvalue())
-    else:
-        with mmap.mmap(stored.fileno(), 0, access=mmap.ACCESS_READ) as mapped:
-            too_large = _has_oversized_stream(mapped)
-    if too_large:
-        raise InputError(
-            f"{label} has a part that unpacks to more than the limit of {MAX_STREAM_EXPANSION} times its size. "
-            "Save its text in a plain file."
-        )
-
-
-def _has_oversized_stream(data: bytes | mmap.mmap) -> bool:
     end = 0
-    while (start := _STREAM_START.search(data, end)) and (end := data.find(b"endstream", start.end())) > 0:
-        about = data[max(0, start.start() - 1000) : start.start()].rpartition(b" obj")[2]
-        limit = max(FREE_STREAM_BYTES, MAX_STREAM_EXPANSION * (size := end - start.end()))
-        could_be = size < FREE_STREAM_BYTES and size * 1032 ** about.count(_DEFLATED) > limit  # deflate's best ratio
-        if could_be and not _IMAGE.search(about) and _unpacked_size(data[start.end() : end], about, limit) > limit:
-            return True
-    return False
+    with mmap.mmap(stored.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        while (start := _STREAM_START.search(data, end)) and (end := data.find(b"endstream", start.end())) > 0:
+            about = data[max(0, start.start() - 1000) : start.start()].rpartition(b" obj")[2]
+            limit = max(FREE_STREAM_BYTES, MAX_STREAM_EXPANSION * (size := end - start.end()))
+            could_be = size < FREE_STREAM_BYTES and size * _BEST_RATIO ** about.count(_DEFLATED) > limit
+            if could_be and not _IMAGE.search(about) and _unpacked_size(data[start.end() : end], about, limit) > limit:
+                raise InputError(
+                    f"{label} has a part that unpacks to more than the limit of {MAX_STREAM_EXPANSION} times its size. "
+                    "Save its text in a plain file."
+                )
 
 
 def _unpacked_size(data: bytes, about: bytes, limit: int) -> int:
