@@ -94,7 +94,7 @@ def test_an_encoding_given_for_one_file_spares_its_folder(tmp_path):
     contents = {"big5": TRADITIONAL, "gbk": SIMPLIFIED, "utf-16": SIMPLIFIED, "utf-16-le": line, "utf-8": SIMPLIFIED}
     for encoding, text in contents.items():
         (tmp_path / f"{encoding}.txt").write_bytes(text.encode(encoding))
-    with pytest.raises(InputError, match=r"index \S+utf-16-le.txt alone"):
+    with pytest.raises(InputError, match=r"give \S+utf-16-le.txt alone"):
         texts_under(tmp_path)
     assert sorted(texts_under(tmp_path, encoding="utf-16-le")) == sorted(contents.values())
 
