@@ -80,7 +80,7 @@ def _cells(column: Array, separator: str) -> tuple[str, list[Any]]:
         return "%.4f", numbers
     texts = list(map(as_text, column.tolist())) if column.dtype == object else column.tolist()
     if _SPECIAL.search("".join(texts)):
-        texts = [_text_cell(text, separator) for text in texts]
+        texts = [_text_cell(text, separator) if _SPECIAL.search(text) else text for text in texts]
     return "%s", texts
 
 
