@@ -87,8 +87,8 @@ def index(tmp_path):
 def test_batches_come_in_time_order_and_can_be_chosen(index):
     assert index.timeline("苔灯")[:2] == [("苔灯", "2023-11", 0, 0, 0), ("苔灯", "2024-03", 3, 2, 375_000)]
     assert [row.batch for row in index.timeline("苔灯", batch="2024-01..")] == ["2024-03"]
-    for wrong in ("", "苔\n灯", "灯" * 65, 5):
-        with pytest.raises(taoci.UsageError, match="1 to 64 characters"):
+    for wrong, why in (("", "is empty"), ("苔\n灯", "spans lines"), ("灯" * 65, "at most 64"), (5, "no string")):
+        with pytest.raises(taoci.UsageError, match=why):
             index.timeline([wrong])
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from taoci.api.query import one_line
 from taoci.errors import TaociError, UsageError
 from taoci.listing.filters import StrPath
 from taoci.measuring.uses import find_uses
 from taoci.runtime.work import Work
 from taoci.store.snapshot import Snapshot
-from taoci.text.characters import fold
-from taoci.text.choices import LONGEST_LITERAL, TIMELINE_FORMATS
+from taoci.text.choices import TIMELINE_FORMATS
 
 _NO_DOCUMENTS = (
     "An earlier taoci stored some of this text without its documents, so their number is unknown in {batches}. "
@@ -76,7 +76,7 @@ class Timeline(list[TimelineRow]):
 
 
 def timeline_rows(snapshot: Snapshot, strings: Iterable[str], choices: Sequence[str], work: Work) -> list[TimelineRow]:
-    literals = list(dict.fromkeys(map(_literal, strings)))
+    literals = list(dict.fromkeys(map(one_line, strings)))
     catalog = snapshot.catalog
     batches = catalog.counted_batches()
     if not batches.characters:
@@ -93,12 +93,3 @@ def timeline_rows(snapshot: Snapshot, strings: Iterable[str], choices: Sequence[
         for string, counts, in_documents in zip(literals, uses.count.T.tolist(), uses.documents.T.tolist(), strict=True)
         for name, count, documents in zip(names, counts, in_documents, strict=True)
     ]
-
-
-def _literal(string: str) -> str:
-    literal = fold(string) if isinstance(string, str) else ""
-    if not literal or len(literal) > LONGEST_LITERAL or "\n" in literal:
-        raise UsageError(
-            f"A timeline follows strings of 1 to {LONGEST_LITERAL} characters on one line, not {repr(string)[:80]}."
-        )
-    return literal

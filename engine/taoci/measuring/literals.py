@@ -54,14 +54,7 @@ def counted_affixes(words: Strings, max_len: int) -> list[Strings]:
 
 
 def count_literals(snapshot: Snapshot, words: Strings, work: Work) -> I64:
-    matcher, counts = Matcher.of(words), np.zeros(len(words), np.int64)
-
-    def search(passages: list[Passage]) -> I32:
-        return np.concatenate([matcher.find(*passage[1:]).string for passage in passages])
-
-    for found in scan(snapshot.catalog.texts.values(), snapshot.packs, search, work, "searching"):
-        np.add.at(counts, found, 1)
-    return counts
+    return _tally(snapshot, Matcher.of(words), 0, work)[0]
 
 
 def measure_literals(snapshot: Snapshot, words: Strings, counts_of: Callable[[Strings], I64], work: Work) -> Literals:
@@ -150,9 +143,8 @@ def _tally(snapshot: Snapshot, matcher: Matcher, words: int, work: Work) -> tupl
 
     counts, waiting = np.zeros(len(matcher.starts), np.int64), 0
     pairs: list[tuple[Array, Array]] = [(np.zeros(0, np.int64), np.zeros(0, np.int64))]
-    for found, pair in scan(
-        snapshot.catalog.texts.values() if words else (), snapshot.packs, search, work, "searching"
-    ):
+    texts = snapshot.catalog.texts.values() if len(counts) else ()
+    for found, pair in scan(texts, snapshot.packs, search, work, "searching"):
         np.add.at(counts, found, 1)
         pairs.append(pair)
         if (waiting := waiting + len(pair[0])) > max(_UNSUMMED, len(pairs[0][0])):

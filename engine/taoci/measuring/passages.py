@@ -15,9 +15,8 @@ from taoci.text.choices import LONGEST_LITERAL
 
 Result = TypeVar("Result")
 
-_REACH = 2 * (
-    LONGEST_LITERAL + 1
-)  # the UTF-16 units of the longest string that can be sought, and of its right neighbour
+# The UTF-16 units of the longest string that can be sought, and of its right neighbour.
+_REACH = 2 * (LONGEST_LITERAL + 1)
 
 
 class Passage(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from taoci.runtime.arrays import U32, U64, Bools, Strings
+from taoci.runtime.hashing import hashes
 from taoci.runtime.kernels import extend_hash, inlined, tight_kernel
 from taoci.text.spelling import code_points
 
@@ -26,7 +27,7 @@ def wanted_set(words: Iterable[Strings]) -> U64:
 
 def are_wanted(table: U64, chars: U32) -> Bools:
     found = np.zeros(len(chars), np.bool_)
-    _look_up(np.ascontiguousarray(chars), table, found)
+    _look_up(hashes(chars), table, found)
     return found
 
 
@@ -63,9 +64,6 @@ def _add_substrings(chars: U32, table: U64) -> int:
 
 
 @tight_kernel
-def _look_up(chars: U32, table: U64, found: Bools) -> None:
-    for word in range(len(chars)):
-        key = u64(0)
-        for at in range(chars.shape[1]):
-            key = extend_hash(key, chars[word, at]) if chars[word, at] else key
-        found[word] = table[slot_of(table, key)] != 0
+def _look_up(keys: U64, table: U64, found: Bools) -> None:
+    for at in range(len(keys)):
+        found[at] = table[slot_of(table, keys[at])] != 0

@@ -72,6 +72,13 @@ def rows_of(grams: Grams, words: Strings) -> I64:
     return rows
 
 
+def values_at(column: Array, rows: I64) -> Array:
+    """The values of a column at these rows, with 0 for the row -1, which means "not found"."""
+    values = np.zeros(len(rows), column.dtype)
+    values[rows >= 0] = column[rows[rows >= 0]]
+    return values
+
+
 @tight_kernel
 def _descend(children: Array, chars: Array, rows: Array) -> None:
     for word in range(len(chars)):

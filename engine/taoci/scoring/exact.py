@@ -12,7 +12,7 @@ from taoci.counting.measures import SCALE
 from taoci.measuring.grams import LEFT, RIGHT, Grams
 from taoci.measuring.literals import are_counted, counted_affixes, measure_literals
 from taoci.measuring.substrings import wanted_set
-from taoci.measuring.trie import rows_of
+from taoci.measuring.trie import rows_of, values_at
 from taoci.runtime.arrays import I64, U64, Array, Strings
 from taoci.runtime.work import Work
 from taoci.scoring.sums import SEEN_IN, SUMS, Sums
@@ -53,7 +53,7 @@ def with_figures(snapshot: Snapshot, table: WordTable, grams: Grams, folder: Pat
     bounds = np.cumsum([0, *map(len, terms)])
 
     def counts_of(words: Strings) -> I64:
-        return _at(grams.occurrences, rows_of(grams, words))
+        return values_at(grams.occurrences, rows_of(grams, words))
 
     literals = measure_literals(snapshot, np.concatenate([np.zeros(0, "U1"), *terms]), counts_of, work)
 
@@ -65,12 +65,12 @@ def with_figures(snapshot: Snapshot, table: WordTable, grams: Grams, folder: Pat
         columns = {name: piece.numbers(name) for name in (*SUMS, "score", "kind", "whole")}
 
         def either(counted: Array | None, found: Array, scale: float = 1) -> I64:
-            column = np.zeros(len(words)) if counted is None else _at(counted, rows)
+            column = np.zeros(len(words)) if counted is None else values_at(counted, rows)
             column[is_term] = found
             return np.rint(column * scale).astype(np.int64) if scale != 1 else column.astype(np.int64)
 
         columns["count"], columns["pmi"] = either(grams.occurrences, some.count), either(grams.pmi, some.pmi, SCALE)
-        columns["candidate"], columns["split"] = _at(grams.candidate, rows), either(None, some.split)
+        columns["candidate"], columns["split"] = values_at(grams.candidate, rows), either(None, some.split)
         for name, side in (("left", LEFT), ("right", RIGHT)):
             columns[f"{name}_entropy"] = either(grams.entropy[:, side], some.entropy[:, side], SCALE)
             columns[f"{name}_edges"] = either(grams.edges[:, side], some.edges[:, side])
@@ -80,10 +80,3 @@ def with_figures(snapshot: Snapshot, table: WordTable, grams: Grams, folder: Pat
         return pack(kept | {"neighbours": some.times << CHAR_BITS | some.neighbours})
 
     return write_table(folder, work.map(measure, range(len(table.pieces))), table.blocks)
-
-
-def _at(column: Array, rows: I64) -> Array:
-    """The values of a column at these rows, with 0 for the row -1, which means "not found"."""
-    values = np.zeros(len(rows), column.dtype)
-    values[rows >= 0] = column[rows[rows >= 0]]
-    return values

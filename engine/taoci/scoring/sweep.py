@@ -11,7 +11,7 @@ import numpy as np
 
 from taoci.measuring.grams import Grams
 from taoci.measuring.passages import scan
-from taoci.measuring.trie import rows_of
+from taoci.measuring.trie import rows_of, values_at
 from taoci.ranking.judging import judge_spread
 from taoci.ranking.ranker import Ranker
 from taoci.runtime.arrays import I64, Array
@@ -58,15 +58,10 @@ def sweep(
 
     def columns(rows: I64) -> Rows:
         places = np.searchsorted(judged, rows)
-        is_judged = np.searchsorted(judged, rows, "right") > places
-
-        def of(name: str) -> Array:
-            column = np.zeros(len(rows), np.int64)
-            column[is_judged] = stored[name][places[is_judged]]
-            return column
-
-        judgement = {f"rest_{name}": of(name) for name in ("score", "kind", "whole")}
-        return judgement | {name: of(name) for name in ("example", *SEEN_IN)} | {"rest": rest[rows]}
+        places[np.searchsorted(judged, rows, "right") == places] = -1  # not judged
+        judgement = {f"rest_{name}": values_at(stored[name], places) for name in ("score", "kind", "whole")}
+        blocks_seen = {name: values_at(stored[name], places) for name in ("example", *SEEN_IN)}
+        return judgement | blocks_seen | {"rest": rest[rows]}
 
     return _table_of_grams(grams, lambda some: wanted[some], columns, blocks, folder, work)
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,7 +93,9 @@ class ScoreTable:
         self._least = need.least(scores.characters)
         # Not a method, so that a caller can keep it without keeping the table's file open.
         self.serves = partial(_serves, scores, self._least)
-        self._looked_up: dict[Piece, tuple[Array, ...]] = {}
+        self._for_look_up = lru_cache(_KEPT_PIECES)(
+            lambda piece: (piece.stored.words(), *map(piece.stored.numbers, ("score", "kind")))
+        )
 
     def __len__(self) -> int:
         return sum(map(len, self.pieces))
@@ -108,11 +110,7 @@ class ScoreTable:
         if not (after := bisect_right(self.stored.firsts, word)):
             return None
         piece = self.pieces[after - 1]
-        if not (columns := self._looked_up.get(piece)):
-            if len(self._looked_up) >= _KEPT_PIECES:
-                self._looked_up = {}
-            columns = self._looked_up[piece] = piece.stored.words(), *map(piece.stored.numbers, ("score", "kind"))
-        words, scores, kinds = columns
+        words, scores, kinds = self._for_look_up(piece)
         row = int(words.searchsorted(np.array(word, words.dtype)))
         found = row < len(words) and words[row] == word
         return Row(piece, row, int(scores[row]) / SCORE_STEPS, KINDS[kinds[row]]) if found else None

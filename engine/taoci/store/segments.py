@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,6 +45,11 @@ def _unpack_histogram(frame: bytes) -> Histogram:
     return Histogram((packed & (1 << _CHAR_BITS) - 1).astype(np.uint32), packed >> _CHAR_BITS)
 
 
+def _read_directory(shards: list[tuple[SealedFile, int]], shard: int) -> Directory:
+    file, record = shards[shard]
+    return Directory(*msgpack.unpackb(decompress(file.frame(record, 0)), raw=True))
+
+
 class SegmentReader:
     def __init__(self, folder: Path, segment: Segment, share: float = 1) -> None:
         """Open all the segment's files. `share` is how much of the cache of directories it may use."""
@@ -53,17 +59,7 @@ class SegmentReader:
         for section in segment.sections:
             file = SealedFile(folder, section.file)
             self._shards += ((file, record) for record in range(len(section.firsts)))
-        self._directories: dict[int, Directory] = {}
-        self._kept = max(4, int(_KEPT_DIRECTORIES * share))
-
-    def _directory(self, shard: int) -> Directory:
-        if not (directory := self._directories.get(shard)):
-            file, record = self._shards[shard]
-            directory = Directory(*msgpack.unpackb(decompress(file.frame(record, 0)), raw=True))
-            if len(self._directories) >= self._kept:
-                self._directories = dict(list(self._directories.items())[self._kept // 8 + 1 :])  # drop the oldest
-            self._directories[shard] = directory
-        return directory
+        self._directory = lru_cache(max(4, int(_KEPT_DIRECTORIES * share)))(partial(_read_directory, self._shards))
 
     def _shards_in(self, low: str, high: str) -> range:
         return range(bisect_left(self._lasts, low), bisect_left(self.firsts, high))
@@ -79,10 +75,8 @@ class SegmentReader:
             for place in self._directory(shard).places(low.encode(), high.encode()):
                 yield file.frame(record, place)
 
-    def _rows_of(
-        self, string: str, shard: int, directory: Directory, unpacked: Unpacked
-    ) -> Iterator[tuple[Block, I64, int, int]]:
-        (file, record), key = self._shards[shard], string.encode()
+    def _rows_of(self, string: str, shard: int, unpacked: Unpacked) -> Iterator[tuple[Block, I64, int, int]]:
+        (file, record), directory, key = self._shards[shard], self._directory(shard), string.encode()
         for place in directory.places(key, key + _LAST_KEY):
             if not (opened := unpacked.get((file, record, place))):
                 block = Block.of(file.frame(record, place))
@@ -99,20 +93,19 @@ class SegmentReader:
     def count(self, string: str, unpacked: Unpacked) -> int:
         count = 0
         for shard in self._shards_in(string, string + LAST_KEY):
-            directory = self._directory(shard)
-            if (stored := directory.counts.get(string.encode())) is not None:
+            if (stored := self._directory(shard).counts.get(string.encode())) is not None:
                 count += stored
             elif len(string) > 1:
-                for block, _, start, stop in self._rows_of(string, shard, directory, unpacked):
+                for block, _, start, stop in self._rows_of(string, shard, unpacked):
                     count += block.total(start, stop)
         return count
 
     def neighbours(self, string: str, unpacked: Unpacked) -> Iterator[tuple[Histogram, Histogram]]:
         """Left and right histograms that add up to the string's."""
         for shard in self._shards_in(string, string + LAST_KEY):
-            directory, (file, record) = self._directory(shard), self._shards[shard]
-            if place := directory.summaries.get(string.encode()):
+            if place := self._directory(shard).summaries.get(string.encode()):
+                file, record = self._shards[shard]
                 yield _unpack_histogram(file.frame(record, place)), _unpack_histogram(file.frame(record, place + 1))
             else:
-                for block, starts, start, stop in self._rows_of(string, shard, directory, unpacked):
+                for block, starts, start, stop in self._rows_of(string, shard, unpacked):
                     yield block.neighbours(starts, start, stop, len(string))

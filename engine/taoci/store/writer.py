@@ -4,7 +4,7 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -14,7 +14,7 @@ import lmdb
 from taoci.errors import BusyError, ReadOnlyError, StorageError, TaociError
 from taoci.runtime.files import sync
 from taoci.store.manifest import DATA, MANIFEST, NEXT_MANIFEST, Manifest, read_manifest, write_manifest
-from taoci.store.privacy import narrow, narrow_to_sources
+from taoci.store.privacy import narrow
 from taoci.store.sealed import FILE_NAME, FileRef, close_unsealed, raise_if_exhausted
 from taoci.text.choices import DEFAULT_MAX_LEN, LONGEST_TERM
 
@@ -117,17 +117,6 @@ class Writer:
         self.manifest = read_manifest(folder)[0]
         self._syncer = syncer
         self._syncs: dict[str, Future[None]] = {}
-
-    def keep_private(self, sources: Iterable[str | Path | None]) -> str | None:
-        """Close the index to all who cannot read these paths. Call it before writing their text.
-
-        "-" is standard input, and None is text from memory. Returns a notice if an index in use was narrowed.
-        """
-        in_use = self.manifest.catalog is not None
-        cause = narrow_to_sources(self.folder, sources, in_use)
-        if not (cause and in_use):
-            return None
-        return f"The index is now closed to the users who cannot read {cause}."
 
     def keep(self, file: FileRef) -> None:
         """Start to make a new file durable, so that `publish` has less to wait for."""

@@ -15,6 +15,7 @@ from taoci.runtime.work import Work
 from taoci.store.catalog import Catalog, Text
 from taoci.store.manifest import Segment, Staged
 from taoci.store.packs import Packs
+from taoci.store.privacy import narrow_to_sources
 from taoci.store.writer import Writer, new_generation, writing
 from taoci.text.blocks import AFTER, BEFORE
 from taoci.updating.jobs import Job, Runner
@@ -40,9 +41,13 @@ class Update:
         vars(self).pop("packs", None)
 
     def keep_private(self, sources: Iterable[str | Path | None]) -> None:
-        """Call it before the text of these paths is written. None stands for text from memory."""
-        if notice := self.writer.keep_private(sources):
-            self.work.notice(notice)
+        """Close the index to all who cannot read these paths. Call it before writing their text.
+
+        "-" is standard input, and None is text from memory.
+        """
+        in_use = self.writer.manifest.catalog is not None
+        if (cause := narrow_to_sources(self.writer.folder, sources, in_use)) and in_use:
+            self.work.notice(f"The index is now closed to the users who cannot read {cause}.")
 
     def commit(
         self,
