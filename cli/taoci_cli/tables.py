@@ -1,7 +1,6 @@
 """Columns that line up on a terminal, where a Han character is two cells wide."""
 
 import math
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -63,8 +62,7 @@ def word_table(pages: Iterable[Mapping[str, Any]]) -> Iterator[list[str]]:
 def _cells(name: str, values: list[Any]) -> list[str]:
     if name not in _TEXT_COLUMNS:
         return [figure(value, _DECIMALS.get(name, 2)) for value in values]
-    shown = "; ".join if name == "forms" else os.path.basename if name == "first" else str
-    return [plain(shown(value)) for value in values]
+    return [plain("; ".join(value) if name == "forms" else value) for value in values]
 
 
 def _line(cells: Iterable[str], widths: dict[str, int], dim_rank: bool = False) -> str:

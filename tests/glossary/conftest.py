@@ -27,15 +27,11 @@ def sentences():
 
 
 @pytest.fixture
-def notices():
+def events():
     return []
 
 
 @pytest.fixture
-def index(tmp_path, notices):
-    def listen(event):
-        if isinstance(event, taoci.Notice):
-            notices.append(event.message)
-
-    with taoci.Index(tmp_path / "index", create=True, jobs=1, progress=listen) as index:
+def index(tmp_path, events):
+    with taoci.Index(tmp_path / "index", create=True, jobs=1, progress=events.append) as index:
         yield index

@@ -32,7 +32,7 @@ def sets(text):
 
 
 def test_short_and_titled_names_join_their_person(groups):
-    expected = "岑望舒|望舒|望舒兄;静虚|静虚师太;汉斯·莫里茨|莫里茨;上官清漪|清漪"
+    expected = "岑望舒|望舒|望舒兄;静虚|静虚师太;汉斯·莫里茨|莫里茨;上官云岫|云岫"
     assert groups("person", expected.replace(";", "|")) == sets(expected)
 
 
@@ -63,3 +63,8 @@ def test_forms_reach_lists_and_synonyms(index, sentences):
     assert {word for word in words if word.forms} == {("B超", ("b超",)), ("b超", ("B超",))}
     assert b"".join(index.words().render("synonyms")) == b"".join(words[:].render("synonyms")) != b""
     assert b"".join(index.words(columns="forms,count", min_len=20).render()) == b"word\tforms\tcount\n"
+
+
+def test_an_ordinary_word_is_a_given_name_only_if_it_speaks(groups, index):
+    index.add_texts(["小舟说：好。"])
+    assert groups("person", "唐小舟|小舟|王建设|建设|布隆迪|布隆迪总统") == sets("唐小舟|小舟")

@@ -8,7 +8,7 @@ from taoci.glossary.vectors import build_vectors
 from taoci.runtime import sizes
 
 
-def test_three_examples_bring_their_sort_to_the_top(index, sentences, sorts, notices):
+def test_three_examples_bring_their_sort_to_the_top(index, sentences, sorts, events):
     index.add_texts(sentences)
     listed = {word.word for word in index.words(min_score=taoci.LIKENESS_MIN_SCORE)}
     for sort in sorts:
@@ -18,7 +18,9 @@ def test_three_examples_bring_their_sort_to_the_top(index, sentences, sorts, not
         assert {word.word for word in words[: len(sort)]} == set(sort)
         assert [word.likeness for word in words] == sorted((word.likeness for word in words), reverse=True)
         assert words[0]._fields == (*taoci.Word._fields, "likeness") and pickle.loads(pickle.dumps(words)) == words
-        assert notices[-1].endswith("were not used: 阿司匹林")
+        assert [event for event in events if isinstance(event, taoci.Notice)][-1].message.endswith(
+            "were not used: 阿司匹林"
+        )
 
 
 def test_decisions_serve_as_examples(index, sentences, sorts):
@@ -42,19 +44,16 @@ def test_unwanted_examples_push_their_sort_down(index, sentences, sorts):
         likeness.fit(["阿司匹林"])
 
 
-def test_vectors_are_kept_until_the_text_changes(tmp_path, sentences, sorts):
-    events = []
-    with taoci.Index(tmp_path / "index", create=True, progress=events.append) as index:
+def test_vectors_are_kept_until_the_text_changes(index, sentences, sorts, events):
+    def reads_the_text():
+        events.clear()
+        list(index.words(like=sorts[0][:3]))
+        return any(getattr(event, "stage", None) == "reading contexts" for event in events)
 
-        def reads_the_text():
-            events.clear()
-            list(index.words(like=sorts[0][:3]))
-            return any(getattr(event, "stage", None) == "reading contexts" for event in events)
-
-        index.add_texts(sentences)
-        assert [reads_the_text(), reads_the_text()] == [True, False]
-        index.add_texts(["他吃了一个柚子。"])
-        assert reads_the_text()
+    index.add_texts(sentences)
+    assert [reads_the_text(), reads_the_text()] == [True, False]
+    index.add_texts(["他吃了一个柚子。"])
+    assert reads_the_text()
 
 
 def test_vectors_do_not_depend_on_blocks_or_threads(monkeypatch, sentences, sorts):
@@ -85,3 +84,17 @@ def test_a_batch_is_compared_by_its_own_text(index, story, sentences, sorts):
 def test_wrong_options_are_refused_at_once(index, options, message):
     with pytest.raises(taoci.UsageError, match=message):
         index.words(**options)
+
+
+def test_a_word_whose_nearest_words_are_unlike_the_examples_moves_down():
+    """The odd word has more of the examples' features than the good ones have, but its nearest words are tools."""
+    rng = np.random.default_rng(0)
+    vectors = {f"good{n:02}": {1: 60, 2: 60 - n, 3: 100} for n in range(40)} | {"odd": {1: 80, 2: 80, 4: 250}}
+    vectors |= {f"tool{n:02}": {1: 30, 4: 250} for n in range(30)} | {f"ex{n}": {1: 100, 2: 100} for n in range(3)}
+    vectors |= {f"z{n:04}": dict.fromkeys(rng.integers(10, 2000, 3).tolist(), 50) for n in range(2000)}
+    words = sorted(vectors)
+    features, values = np.array([pair for word in words for pair in vectors[word].items()]).T
+    starts = np.cumsum([0, *(len(vectors[word]) for word in words)])
+    likeness = taoci.Likeness(np.array(words), np.ones(len(words)), starts, features, values.astype(np.uint8))
+    found = dict(zip(words, likeness.fit(["ex0", "ex1", "ex2"])[0], strict=False))
+    assert found["good20"] > found["odd"] > found["z0000"]

@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -41,7 +42,7 @@ def test_the_columns_equal_a_plain_reading_of_the_cut(filled, texts, grain, batc
     assert glossary.column("uses", words).tolist() == list(uses.values())
     documents = Counter(word for word, _ in {row[:2] for row in cut})
     assert glossary.column("documents", words).tolist() == [documents[word] for word in uses]
-    first = {word: f"{source}:{number}" for word, source, number in reversed(cut)}
+    first = {word: f"{Path(source).name}:{number}" for word, source, number in reversed(cut)}
     assert glossary.column("first", words).tolist() == [first[word] for word in uses]
     for word, example in zip(uses, glossary.column("example", words), strict=True):
         assert word in example and any(example in text for text in chosen.values())

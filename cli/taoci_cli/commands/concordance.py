@@ -51,31 +51,33 @@ def concordance(
 ) -> None:
     """Show every use of a string in context (查上下文)."""
     output, given = Output(path, format), {name: value for name, value in options.items() if value is not None}
-    if ("sort" if collocates else "window") in given:
-        raise click.UsageError("--window is only for --collocates, and --sort is not for --collocates.")
+    if collocates and "sort" in given:
+        raise click.UsageError("--collocates are always sorted by logDice. Drop --sort.")
+    if "window" in given and not collocates:
+        raise click.UsageError("--window is only for --collocates.")
     with open_index(store, resources) as index:
         find: Callable[..., taoci.Rows[Any]] = index.collocates if collocates else index.concordance
         rows = find(from_argument(string), **given)
         if output.path is not None:
             say(f"Wrote {counted(rows.export(output.path, format), 'row')} to {path}.")
         elif output.format == "table":
-            shown = 0
-            for lines in word_table(rows.pages()) if collocates else map(list, map(_aligned, rows.pages())):
-                write_lines(lines)
-                shown += len(lines)
-            if not shown:
-                say(f"Found nothing for {from_argument(string)} in this text.")
+            for lines in word_table(rows.pages()) if collocates else map(_aligned, rows.pages()):
+                write_lines(list(lines))
         else:
             for chunk in rows.render(format or "tsv"):
                 write(chunk)
+        if not rows.total:
+            what = "has no word near it twice" if collocates else "does not occur" + " as a word" * given["word"]
+            say(f"{from_argument(string)} {what} in this text.")
 
 
 def _aligned(page: Mapping[str, Any]) -> Iterator[str]:
     """The string stands in one column down the screen. Widths are fixed, so that lines can be shown as they come."""
     width = max(shutil.get_terminal_size().columns, _LEAST_WIDTH)
     for before, word, after, source, line, batch in zip(*(column.tolist() for column in page.values()), strict=True):
-        side = max((width * 7 // 10 - cell_len(plain(word))) // 2, 8)
-        place = end_of(plain(f"{os.path.basename(source)}:{line} [{batch}]"), width * 3 // 10 - 3)
+        side = max((width * 6 // 10 - cell_len(plain(word))) // 2, 8)
+        place = start_of(plain(f":{line} [{batch}]"), width // 4)
+        place = start_of(plain(os.path.basename(source)), width * 4 // 10 - 3 - cell_len(place)) + place
         before, after = end_of(plain(before), side), start_of(plain(after), side)
         marked = styled(plain(word), bold=True, fg="cyan")
         yield f"{' ' * (side - cell_len(before))}{before}{marked}{pad(after, side)}  {styled(place, dim=True)}"

@@ -51,6 +51,7 @@ class Rows(Generic[Row]):
     ) -> None:
         self._row, self._protected, self._notice = row, protected, notice
         self._produce = produce
+        self.total = 0  # the rows that `pages`, `render` or `export` last gave
 
     def __iter__(self) -> Iterator[Row]:
         with closing(self._produce()) as groups:
@@ -60,7 +61,9 @@ class Rows(Generic[Row]):
         """The rows as dicts of numpy columns. The last page may be empty."""
         types = {name: object if kind is str else kind for name, kind in self._row.__annotations__.items()}
         with closing(self._produce()) as groups:
+            self.total = 0
             for rows in chain(groups, [[]]):
+                self.total += len(rows)
                 yield {name: np.array([row[at] for row in rows], types[name]) for at, name in enumerate(types)}
 
     def render(self, format: str = "tsv") -> Iterator[bytes]:

@@ -28,7 +28,7 @@ from taoci.store.published import Published
 if TYPE_CHECKING:
     from taoci.cutting.segmenter import Segmenter
 
-_VECTORS_VERSION = 2  # raise it whenever `build_vectors` changes, so that stored vectors are built again
+_VECTORS_VERSION = 3  # raise it whenever `build_vectors` changes, so that stored vectors are built again
 _LEAST_SCORE = 0.05  # of a word with a vector
 _LEAST_NAME_SCORE = 0.15  # of a full or titled name that may be a form of a listed one
 _NAMED = 20  # examples at most, in a notice
@@ -111,11 +111,11 @@ class Glossary:
                 return build_vectors(self._snapshot, self._batches, self._vocabulary(), work)
 
         key = repr([_VECTORS_VERSION, settings.version(), sorted(self._batches or [self._scores_version()])])
-        return Likeness(
-            **kept_arrays(self._snapshot, "batch_vectors" if self._batches else "vectors", key, build) or {}
-        )
+        name = "batch_vectors" if self._batches else "vectors"
+        return Likeness(**kept_arrays(self._snapshot, name, key, build) or {})
 
     def _vocabulary(self) -> Page:
+        """The words that get vectors. Decisions play no part, so the vectors outlast them."""
         pages = [page_of([]) | {"kind": np.zeros(0, np.int8)}]
         with self._alone() as index, scores(index, self._new_work, Need(figures=False), False) as table:
             for piece in table.pieces:
@@ -131,14 +131,12 @@ class Glossary:
         from taoci.glossary.forms import find_forms
 
         choose, likeness = chooser(Filters(min_score=_LEAST_NAME_SCORE), self._index), self.likeness()
+        account = Account(("word", "count", "score", "kind"), figures=False)
         with self._alone() as index, self._new_work() as work:
-            pages = sorted_pages(index, self._new_work, choose, account := Account(figures=False))
-            ranked = join(
-                [page_of([]), *({name: page[name] for name in ("word", "count", "score", "kind")} for page in pages)]
-            )
-            ranked["listed"] = (ranked["score"] >= settings.DEFAULT_MIN_SCORE) | np.isin(
-                ranked["word"], account.selection.kept
-            )
+            pages = [page_of([]), *sorted_pages(index, self._new_work, choose, account)]
+            ranked = {name: np.concatenate([page[name] for page in pages]) for name in account.columns}
+            is_accepted = np.isin(ranked["word"], account.selection.kept)
+            ranked["listed"] = (ranked["score"] >= settings.DEFAULT_MIN_SCORE) | is_accepted
             rejected = set(Decisions(self._index.path).rejected())
             return find_forms(self._snapshot, self._batches, ranked, rejected, likeness, work)
 

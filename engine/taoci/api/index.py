@@ -454,7 +454,7 @@ class Index:
                 def list_pages(refine: Refine) -> Generator[Page, None, None]:
                     return sorted_pages(alone, self.work, choose, account, allow_stale=allow_stale, refine=refine)
 
-                glossary = partial(self._glossary, side, checked.grain, partial(nullcontext, alone))
+                glossary = partial(self._glossary, side, checked.grain, lambda: nullcontext(alone))
                 yield from with_columns(glossary, checked, account, list_pages)
 
         return WordList(

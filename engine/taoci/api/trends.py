@@ -47,7 +47,7 @@ class Side(NamedTuple):
         return self.characters == self.snapshot.characters
 
     def counts(self, words: list[str], work: Work, new_work: Callable[[], Work]) -> I64:
-        """By a search of these batches. If the others are less, those are searched, and the index gives the totals."""
+        """Searches these batches. If they are most of the index, it searches the others and subtracts."""
         snapshot = self.snapshot
         longest = snapshot.manifest.max_len if 2 * self.characters > snapshot.characters else 0
         in_index = np.array([len(word) <= longest and is_word(word) for word in words], np.bool_)
@@ -158,11 +158,11 @@ class Trends(NamedTuple):
             pages = sorted_pages(alone, self.new_work, chooser(Filters(), alone), Account())
             usual = {word: score for some in pages for word, score in _scores(some).items()}
             scores = _scores(page) | usual
-            glossary = Glossary(alone, None, "coarse", self.new_work, partial(nullcontext, alone))
+            glossary = Glossary(alone, None, "coarse", self.new_work, lambda: nullcontext(alone))
             return _Ranked(page, scores, list(usual), glossary.column("uses", np.array(list(scores), np.str_)))
 
     def _rest_counts(self, rests: Sequence[Side], words: list[str], work: Work) -> Iterator[I64]:
-        """From one side to the next, only the batches that come or go are searched."""
+        """The words' counts in each of `rests`. After the first, only the batches that differ are searched."""
         counts = rests[0].counts(words, work, self.new_work)
         yield counts
         for last, rest in pairwise(rests):
@@ -190,7 +190,7 @@ class Trends(NamedTuple):
 
 
 def _scores(page: Page) -> dict[str, float]:
-    """An accepted word may have none, and is then beyond doubt."""
+    """Each word's score. An accepted word that has none counts as certain."""
     return dict(zip(page["word"].tolist(), np.nan_to_num(page["score"], nan=1).tolist(), strict=True))
 
 
@@ -201,7 +201,7 @@ def _rates(scores: dict[str, float], focus: Side, rest: Side, rest_count: I64, w
     rates = Contrast(count, rest_count, focus.characters, rest.characters, count, prior)
     documents = count_documents(snapshot.catalog.texts.values(), set(focus.batches), snapshot.packs)
     if documents > 1:
-        # Stock phrases spread over documents more evenly than words do, so a doubtful string's uses count for less.
+        # Stock phrases occur in more documents than words do, and would win. A low score therefore lowers the weight.
         weight = uses.damped[0] * np.array(list(scores.values())) ** 2
         rates = rates._replace(weight=weight, prior=min(prior, 1 + math.log2(documents)))
     return rates

@@ -1,4 +1,4 @@
-"""Lists of words: one that is worked out as it is read, so that it may be larger than memory, and one in memory."""
+"""The rows of a word list, and two lists of them: `WordList` streams from an index, and `Words` is in memory."""
 
 import html
 import operator
@@ -53,7 +53,7 @@ Row = TypeVar("Row", bound=Word | TrendingWord)
 
 _ROWS_SHOWN = 20
 _BYTES_HELD = 128 << 20
-_TYPES = {"word": np.str_, "kind": np.str_} | dict.fromkeys(["batch", "first", "example", "forms"], np.object_)
+_TYPES: dict[str, Any] = {"word": np.str_, "kind": np.str_, "batch": object, "first": object, "example": object}
 _TYPES |= dict.fromkeys(["count", "rest_count", "uses", "documents"], np.int64)  # Any other column holds floats.
 
 
@@ -95,7 +95,7 @@ class _Exportable(ABC, Generic[Row]):
     def __iter__(self) -> Iterator[Row]: ...
 
     def __contains__(self, item: object) -> bool:
-        """A row, or just its word."""
+        """`item` may be a row, or just a word."""
         return any(item in (row, row.word) for row in self)
 
     def render(self, format: str = "tsv", *, name: str = "words", to_file: bool = False) -> Iterator[bytes]:
@@ -184,7 +184,7 @@ class WordList(_Exportable[Row]):
         decisions = Decisions(index.path)
         corpus = Corpus(characters, lambda: index.read(sample_of), decisions.accepted, hides, decisions.kinds)
         self._origin = _Origin(corpus, protected, notice)
-        # `list(words)` asks for the length first. The pages that gave it serve the next reading, if nothing changes.
+        # `list(words)` asks for the length first. Its pages are kept for the next reading, unless the index changes.
         self._held: tuple[object, list[Page]] | None = None
 
     def __iter__(self) -> Iterator[Row]:
@@ -194,7 +194,7 @@ class WordList(_Exportable[Row]):
             yield from starmap(_row_type(self._columns), zip(*(column.tolist() for column in cells), strict=True))
 
     def __len__(self) -> int:
-        """The number of words, after `top`. It costs a reading."""
+        """The number of words, after `top`. The whole list is worked out to find it."""
         held, rows, size = [], 0, 0
         for page in self.pages():
             rows += len(page["word"])

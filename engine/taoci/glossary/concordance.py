@@ -55,4 +55,4 @@ def occurrences(
         if len(starts):
             lines = (first_line + excerpt.lines_before(starts)).tolist()
             found = zip(contexts(excerpt, starts, stops), lines, excerpt.batches_at(starts), strict=True)
-            yield [Occurrence(before, string, after, block.source, *place) for (before, after), *place in found]
+            yield [Occurrence(left, string, right, block.source, line, batch) for (left, right), line, batch in found]

@@ -6,7 +6,7 @@ import numpy as np
 
 from taoci.glossary.excerpts import LINE_END, Chosen, Excerpt, search_in_order
 from taoci.measuring.matcher import Matcher
-from taoci.runtime.arrays import F32, I32, I64, U16, Bools, Strings
+from taoci.runtime.arrays import F32, I32, I64, U16, Array, Bools, Strings
 from taoci.runtime.kernels import tight_kernel
 from taoci.runtime.work import Work
 from taoci.store.snapshot import Snapshot
@@ -42,7 +42,7 @@ def sample_contexts(
     starts = np.concatenate([[0], room.cumsum()])
     contexts = Contexts(work.mapped_array((starts[-1] + 1, WIDTH), np.int32), starts, np.zeros(len(words), np.int64))
     matcher, chances = Matcher.of(words), (quota / share / np.maximum(counts, 1)).astype(np.float32)
-    lengths = (matcher.stops - matcher.starts).astype(np.int16) * np.where(is_sure, 1, -1).astype(np.int16)
+    lengths = ((matcher.stops - matcher.starts) * np.where(is_sure, 1, -1)).astype(np.int16)
 
     def search(excerpt: Excerpt) -> tuple[I32, I32]:
         units = excerpt.units
@@ -64,7 +64,7 @@ def sample_contexts(
 
 
 @tight_kernel
-def _find_neighbours(units: U16, found: I32, places: I32, lengths: I32, nearest: I32) -> None:
+def _find_neighbours(units: U16, found: I32, places: I32, lengths: Array, nearest: I32) -> None:
     """Finds the sure words that lie inside no other. A negative length marks a word that is not sure.
 
     For each place, `nearest` gets: 1 + the word that starts there; the start of the last word that ends by it, and of
@@ -89,7 +89,7 @@ def _find_neighbours(units: U16, found: I32, places: I32, lengths: I32, nearest:
 
 
 @tight_kernel
-def _sample(found: I32, places: I32, lengths: I32, chances: F32, reach: I32, offset: int) -> int:
+def _sample(found: I32, places: I32, lengths: Array, chances: F32, reach: I32, offset: int) -> int:
     """Moves the sampled occurrences to the front, and returns their number. A hash of the place in the text chooses."""
     kept = 0
     for hit in range(len(found)):
@@ -103,7 +103,7 @@ def _sample(found: I32, places: I32, lengths: I32, chances: F32, reach: I32, off
 
 
 @tight_kernel
-def _describe(units: U16, found: I32, places: I32, lengths: I32, nearest: I32, rows: I32) -> None:
+def _describe(units: U16, found: I32, places: I32, lengths: Array, nearest: I32, rows: I32) -> None:
     word, before, after = nearest[0], nearest[1], nearest[2]
     for hit in range(len(found)):
         start, stop = places[hit], places[hit] + abs(lengths[found[hit]])

@@ -5,7 +5,7 @@ A name that two people could bear, such as a shared surname, is joined to neithe
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -14,32 +14,37 @@ from taoci.glossary.excerpts import Chosen, Excerpt, search_in_order
 from taoci.lexicon.dictionary import TAG_GROUPS, general_dictionary, probabilities, tags
 from taoci.listing.columns import Page
 from taoci.measuring.matcher import Matcher
-from taoci.runtime.arrays import I64
+from taoci.runtime.arrays import Array
 from taoci.runtime.work import Work
 from taoci.store.snapshot import Snapshot
 from taoci.text.roles import MEMBERS, Role, roles
 from taoci.text.spelling import code_points
 
-_MEN = ("先生", "公子", "少爷", "老爷", "爵士", "伯爵", "公爵", "男爵", "子爵", "侯爵", "勋爵")
+_MEN = ("先生", "公子", "少爷", "少爺", "老爷", "老爺", "爵士", "伯爵", "公爵", "男爵", "子爵", "侯爵", "勋爵")
 _WOMEN = ("小姐", "女士", "姑娘")
-_FAMILY = ("太太", "夫人", "夫妇", "一家", "兄弟", "姐妹", "父子", "伯爵夫人", "公爵夫人")  # they name someone else
+_FAMILY = ("太太", "夫人", "夫妇", "夫婦", "一家", "兄弟", "姐妹", "父子", "伯爵夫人", "公爵夫人")  # someone else
+_ONLY_AFTER_NAMES = (*_MEN, "师太", "道长", "禅师", "君")  # unlike 老师, which also follows a subject
+_AFTER_COUNTRIES = ("总统", "总理", "首相", "国王", "女王")  # and many a country is spelled like a person
 _OTHER_TITLES = """
     同志 老师 教授 博士 医生 大夫 律师 师傅 师父 师兄 师弟 师姐 师妹 师叔 师太 大师 法师 禅师 方丈 长老 和尚 道长
-    道人 真人 神父 神甫 牧师 主教 将军 元帅 上校 中校 少校 上尉 中尉 少尉 船长 警官 警长 探长 国王 女王 王子 公主
-    总统 总理 主席 总书记 首相 书记 部长 省长 市长 县长 局长 主任 大侠 少侠 大人 大哥 大姐 大叔 大爷 老汉 哥哥 姐姐
+    道人 真人 神父 神甫 牧师 主教 将军 元帅 上校 中校 少校 上尉 中尉 少尉 船长 警官 警长 探长 王子 公主
+    主席 总书记 书记 部长 省长 市长 县长 局长 主任 大侠 少侠 大人 大哥 大姐 大叔 大爷 老汉 哥哥 姐姐
     妹妹 叔叔 舅舅 姑妈 姨妈 哥 兄 姐 妹 弟 叔 伯 君 大佐 少佐
 """
-_TITLES = frozenset([*_MEN, *_WOMEN, *_OTHER_TITLES.split()])
+_TITLES = frozenset([*_MEN, *_WOMEN, *_AFTER_COUNTRIES, *_OTHER_TITLES.split()])
 # After a surname, these make a role or a household, and no given name: 胡堡主, 纪大娘, 李老五, 唐家.
-_ROLE = re.compile(f"[老小阿][{MEMBERS[Role.NUMERAL]}]|.[长主爷娘妈爸母夫嫂婶婆公姑人匠家氏副总某]")
+_ROLE = re.compile(f"[老小阿][{MEMBERS[Role.NUMERAL]}]|.[长主爷娘妈爸母嫂婶婆公人匠员家府氏副总某]")
 _DOTS = re.compile(f"[{MEMBERS[Role.DOT]}]")
-_NAME_TAG = 1 + TAG_GROUPS.index("nr nrt nrfg")
+_NAME_TAGS = [1 + TAG_GROUPS.index(group) for group in ("nr nrt nrfg", "ns")]  # it has many surnames as places
+_RARE = 5e-7  # a word with a lower rate in the dictionary is as likely a name
 _SURNAME_TRAIT, _FOREIGN_TRAIT = 4, 6  # columns of the dictionary's traits
+_MAY_BE_SURNAME, _IS_SURNAME = 0.05, 0.6
 _FOREIGN = 0.3  # a character with this much of that trait is mostly used to spell foreign names
 
-_CLEARLY = 0.9  # the share of a short name's bearers' uses that one of them must have
-_FAR_COMMONER = 30
-_LEAST_ALONE = 5  # uses outside the full name, for a short name that is not listed
+_CLEARLY = 0.9  # of the uses of all full names that hold a short name, one person's must be this share
+_FAR_COMMONER = 30  # times
+_LEAST_ALONE = 5  # uses outside longer names, for a form that the ranking did not keep
+_COMMON = 50  # uses
 _STRETCH = 30_000  # units. Two names of one person turn up in the same stretches of text.
 _TOGETHER = 0.6  # the share of the rarer name's stretches that must hold the other
 
@@ -54,38 +59,52 @@ class Sightings(NamedTuple):
 
 def _pieces(name: str, people: Container[str], ordinary: Container[str]) -> tuple[str | None, str | None]:
     """The given name and the family name in a full name, where they could stand for it. `people` are those listed."""
-    if len(parts := _DOTS.split(name)) > 1:
-        return parts[0], parts[-1]
-    if not 3 <= len(name) <= 5 or name[0] == name[2] or _is_role(name[-2:]):  # 孝武孝义 is two people
-        return None, None
     points, dictionary = np.array(list(map(ord, name))), general_dictionary()
     traits = dictionary.traits[dictionary.places_of(points)]
-    is_surname, foreign = traits[:, _SURNAME_TRAIT] > 0.05, traits[:, _FOREIGN_TRAIT]
+    surname, foreign = traits[:, _SURNAME_TRAIT], traits[:, _FOREIGN_TRAIT]
+    if len(parts := _DOTS.split(name)) > 1:  # A dot also parts a title from its subtitle.
+        return (parts[0], parts[-1]) if name in people or foreign.mean() > _FOREIGN / 2 else (None, None)
+    if not 3 <= len(name) <= 5 or name[0] == name[2] or _is_role(name[-2:]):  # 孝武孝义 is two people
+        return None, None
     given = family = None
     # A double surname or a Japanese name, and not a whole name with a word before it, such as 母亲白赵氏.
-    if foreign.mean() < _FOREIGN and name[:2] not in ordinary and not (len(name) == 5 and is_surname[2]):
+    is_foreign = max(foreign.mean(), foreign[2:].mean()) >= _FOREIGN and name[-1] != name[-2]
+    if not is_foreign and name[:2] not in ordinary and not (len(name) == 5 and surname[2] > _MAY_BE_SURNAME):
         given, family = name[2:], name[:2]
-    if len(name) == 3 and foreign.min() < _FOREIGN and (is_surname[0] or (name in people and name[1:] in people)):
-        given = name[1:]
-    if name not in people and (roles()[points[1:]] > Role.DATE).any():  # a phrase, such as 望舒道
+    if len(name) == 3 and foreign.mean() < _FOREIGN:
+        if name[1:] in ordinary:  # 李向前, but not 小保姆
+            given = name[1:] if surname[0] > _IS_SURNAME else given
+        elif surname[0] > _MAY_BE_SURNAME or (name in people and name[1:] in people):  # 冠晓荷 has a rare one
+            given = name[1:]
+    if (
+        name not in people and given not in people and (roles()[points[1:]] > Role.DATE).any()
+    ):  # a phrase, such as 望舒道
         return None, None
     return None if name not in people and given in ordinary else given, family
 
 
+def _simplified(word: str) -> str:
+    return "".join(map(chr, general_dictionary().simplified.take(list(map(ord, word)), mode="clip")))
+
+
 def _is_role(name: str) -> bool:
-    return name in _TITLES or name in _FAMILY or bool(_ROLE.fullmatch(name))
+    return (name := _simplified(name)) in _TITLES or name in _FAMILY or bool(_ROLE.fullmatch(name))
 
 
-def _longer_names(kinds: Mapping[str, str], people: Container[str]) -> tuple[Longer, Longer, set[str]]:
+def _longer_names(kinds: Mapping[str, str], people: Set[str]) -> tuple[Longer, Longer, set[str]]:
     """For each short name, its titled forms and the full names that hold it. And those that may be family names."""
     ordinary = _ordinary_rates(list(kinds))
     titled, full, family_names = defaultdict(list), defaultdict(list), set()
     for word, kind in kinds.items():
-        if title := next((word[-size:] for size in (3, 2, 1) if word[-size:] in _TITLES), None):
-            name = word.removesuffix(title)
-            if word not in ordinary and "person" in (kind, kinds.get(name)):
+        ending = _simplified(word[-3:])
+        if title := next((ending[-size:] for size in (3, 2, 1) if ending[-size:] in _TITLES), None):
+            name = word[: -len(title)]
+            is_name = "person" in (kind, kinds.get(name)) or title in _ONLY_AFTER_NAMES
+            if is_name and word not in ordinary and title not in _AFTER_COUNTRIES:
                 titled[name].append(word)
-        elif kind == "person" and not word.endswith(_FAMILY) and (word not in ordinary or len(word) > 3):
+        elif kind == "person" or (len(word) == 3 and word[1:] in people and roles()[ord(word[0])] == Role.PLAIN):
+            if word.endswith(_FAMILY) or (word in ordinary and len(word) <= 3):
+                continue
             given, family = _pieces(word, people, ordinary)
             for piece in filter(None, {given, family}):
                 full[piece].append(word)
@@ -98,43 +117,55 @@ def name_links(
 ) -> Iterator[tuple[str, str]]:
     """Pairs of names for one person. `group_of` is the same for words that the caller has joined so far.
 
-    One of each pair is listed. The ranking often takes the other for its fragment, or for a phrase around it.
+    A name need not be listed, if one of its forms is: the ranking often takes it for a fragment, or for a phrase.
     """
     kinds = dict(zip(ranked["word"].tolist(), ranked["kind"].tolist(), strict=True))
     listed = set(ranked["word"][ranked["listed"]].tolist())
-    titled, full, family_names = _longer_names(kinds, people := {word for word in listed if kinds[word] == "person"})
+    people = {word for word in listed if kinds[word] == "person"}
+    titled, full, family_names = _longer_names(kinds, people)
+    for name in people.intersection(ranked["word"][ranked["count"] >= _COMMON].tolist()):
+        titled[name] = sorted({*titled[name], name + "先生"})  # which the ranking mostly takes for two words
     shorts = [
         name
         for name in {**titled, **full}
-        if len(name) > 1 and not _is_role(name) and kinds.get(name) != "place"
-        if name in listed or ((name not in family_names or name in kinds) and not listed.isdisjoint(full[name]))
+        if len(name) > 1 and not _is_role(name) and not (name in listed and kinds[name] == "place")
+        if name in kinds or (full[name] and name not in family_names)
+        if not listed.isdisjoint([name, *full[name], *titled[name]])
     ]
     names = {*shorts, *(long for name in shorts for long in (*titled[name], *full[name]))}
-    probes = {name + title for name in shorts if name in kinds for title in (*_MEN, *_WOMEN, *_FAMILY)}
-    counts, alone, stretches = _sight(snapshot, batches, sorted(names), sorted(probes - names), work)
     ordinary = _ordinary_rates(shorts)
+    probes = {name + title for name in shorts if name in kinds for title in (*_MEN, *_WOMEN, *_FAMILY, "家")}
+    probes |= {name + verb for name in shorts if name in kinds or name in ordinary for verb in MEMBERS[Role.SPEECH]}
+    counts, alone, stretches = _sight(snapshot, batches, sorted(names), sorted(probes - names), work)
 
     for name in shorts:
-        uses: Counter[str] = Counter()
+        uses: Counter[str] = Counter()  # of its full names, by person
         for long in full[name]:
-            uses[group_of(long)] += counts[long]
+            uses[group_of(min((other for other in full[name] if other in long), key=len))] += counts[long]
         if uses and max(uses.values()) < _CLEARLY * uses.total():
             continue
-        # An ordinary word, such as 向前, is taken for a given name only if it is far commoner here than elsewhere.
+        speaks = any(counts[name + verb] for verb in MEMBERS[Role.SPEECH])
+        # An ordinary word, such as 向前, is a name only if it is far commoner here than elsewhere, and if it speaks.
         if name in ordinary and (
             alone[name] < _FAR_COMMONER * ordinary[name] * snapshot.characters
+            or not speaks
             or (kinds.get(name) != "person" and (name in family_names or not uses))
         ):
             continue
         men, women, family = (sum(counts[name + title] for title in titles) for titles in (_MEN, _WOMEN, _FAMILY))
+        # 布朗太太, or both 布朗先生 and 布朗小姐, show that a family shares the name.
         is_shared = min(men, women) + family >= max(2, 0.02 * counts[name])
         # Within a family, the bare surname means the man, if he has most of the titles.
         for long in titled[name]:
-            if not is_shared or (long.endswith(_MEN) and counts[long] > 3 * (women + family)):
+            is_his = not is_shared or (long.endswith(_MEN) and counts[long] > 3 * (women + family))
+            if is_his and (long in kinds or counts[long] >= _LEAST_ALONE):
                 yield name, long
-        long = max(full[name], key=counts.__getitem__, default="")
+        long = max(full[name], key=alone.__getitem__, default="")
+        is_shared |= counts[name + "家"] >= max(2, 0.02 * counts[name])
         is_sure_surname = not is_shared and name in people and (long in people or _DOTS.search(long))
-        if long and (name not in family_names or is_sure_surname):
+        is_given_name = name not in family_names or long[1:] == name
+        is_given_name &= speaks or name in people or name not in listed  # the dictionary has 玉米 as a name
+        if long and (is_given_name or is_sure_surname):
             is_used = name in listed or sum(map(alone.__getitem__, [name, *titled[name]])) >= _LEAST_ALONE
             one, other = stretches[name].union(*map(stretches.__getitem__, titled[name])), stretches[long]
             if is_used and len(one & other) >= _TOGETHER * min(len(one), len(other)):
@@ -144,8 +175,8 @@ def name_links(
 def _ordinary_rates(words: list[str]) -> dict[str, float]:
     """Those that the general dictionary has, and not as names, with their rates in general Chinese."""
     entries = general_dictionary().entries(code_points(np.array(words, np.str_)))
-    rates = probabilities(entries) * (tags(entries) != _NAME_TAG)
-    return {word: rate for word, rate in zip(words, rates.tolist(), strict=True) if rate}
+    rates = probabilities(entries) * ~np.isin(tags(entries), _NAME_TAGS)
+    return {word: rate for word, rate in zip(words, rates.tolist(), strict=True) if rate > _RARE}
 
 
 def _sight(snapshot: Snapshot, batches: Chosen, names: list[str], others: list[str], work: Work) -> Sightings:
@@ -153,7 +184,7 @@ def _sight(snapshot: Snapshot, batches: Chosen, names: list[str], others: list[s
     strings = names + others
     matcher, seen = Matcher.of(strings), Sightings(Counter(), Counter(), defaultdict(set))
 
-    def search(excerpt: Excerpt) -> tuple[I64, I64, I64]:
+    def search(excerpt: Excerpt) -> tuple[Array, Array, Array]:
         hits = matcher.find(excerpt.units, 0, len(excerpt.units))
         named = hits.take(hits.string < len(names))
         named = named.take(np.lexsort((-matcher.ends(named), named.start)))

@@ -1,5 +1,6 @@
 """For each word of a list, from one pass over the stored text: its documents, its first use, and its best example."""
 
+import os
 from functools import cache
 
 import numpy as np
@@ -77,7 +78,10 @@ def survey(snapshot: Snapshot, batches: Chosen, words: Strings, segmenter: Segme
         found = take(found, (found["cost"] < cost[word]) | (found["place"] + _NO_USE <= place[word]))
         return excerpt, take(found, np.argsort(found["start"], kind="stable")), in_documents, int(stretches.opens.sum())
 
-    units_read = documents_read = 0
+    # A glossary is often sent to others, so it leaves out the folder that all the files are in.
+    files = list(filter(os.path.isabs, snapshot.catalog.sources))
+    folder = os.path.commonprefix(files)  # noqa: RUF071 (commonpath fails for two drives)
+    folder, units_read, documents_read = folder[: folder.rfind(os.sep) + 1], 0, 0
     for block, line, (excerpt, found, in_documents, opened) in search_in_order(
         snapshot, batches, search, work, "cutting"
     ):
@@ -91,7 +95,7 @@ def survey(snapshot: Snapshot, batches: Chosen, words: Strings, segmenter: Segme
                 *(c.tolist() for c in found.values()), strict=True
             ):
                 if its_place < place[row]:
-                    place[row], first[row] = its_place, f"{block.source}:{its_line}"
+                    place[row], first[row] = its_place, f"{block.source.removeprefix(folder)}:{its_line}"
                 if its_cost < cost[row]:
                     cost[row], example[row] = its_cost, excerpt.text(begin, end).strip()
         units_read, documents_read = units_read + excerpt.stop - excerpt.start, documents_read + opened

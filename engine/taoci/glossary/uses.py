@@ -8,7 +8,7 @@ import numpy as np
 from taoci.curation.decisions import Decisions
 from taoci.cutting.model import model_version
 from taoci.glossary.excerpts import Chosen
-from taoci.lexicon.dictionary import general_dictionary, probabilities
+from taoci.lexicon.dictionary import TAG_GROUPS, general_dictionary, probabilities, tags
 from taoci.runtime.arrays import F64, I64, Strings
 from taoci.runtime.hashing import hashes
 from taoci.store.derived import Arrays, kept_arrays
@@ -17,6 +17,10 @@ from taoci.text.spelling import code_points
 
 _CHARACTERS_PER_WORD = 1.6
 _COMMON = 1e-4  # a rate for each word of text. Words much rarer than this, here and elsewhere, have a key near 0.
+# jieba's counts come from the press, where 明天 and 也许 are rare. Such words get at least this rate, by their tags:
+# adverbs, pronouns, prepositions and conjunctions, particles, numbers, and words of time and place.
+_EVERYDAY = 1e-3
+_GRAMMAR_TAGS = [tag for tag, group in enumerate(TAG_GROUPS, 1) if group[0] in "drpumf"]
 
 _opened: WeakKeyDictionary[Snapshot, tuple[int, Arrays | None]] = WeakKeyDictionary()
 
@@ -49,6 +53,7 @@ def uses_of(counted: Arrays, words: Strings) -> I64:
 
 def keyness(words: Strings, uses: I64, characters: int) -> F64:
     """Kilgarriff's "simple maths", in doublings: each word's rate here against its rate in jieba's dictionary."""
-    general = probabilities(general_dictionary().entries(code_points(words)))
+    entries = general_dictionary().entries(code_points(words))
+    general = np.maximum(probabilities(entries), _EVERYDAY * np.isin(tags(entries), _GRAMMAR_TAGS))
     key: F64 = np.log2((uses * _CHARACTERS_PER_WORD / max(characters, 1) + _COMMON) / (general + _COMMON))
     return key.round(6)

@@ -25,6 +25,9 @@ _JOINING = character_flags("、和与與或及/")  # between the members of a li
 # Each group of context features is scaled to its own length. They are in the order of `_context_features`.
 _GROUP_LENGTHS = np.array([1, 0.5, 0.6, 0.5, 1, 0.5, 0.6, 0.5, 0.7, 1], np.float32)
 _GROUP_BITS = 4
+_FEATURES_A_CONTEXT = 2 * (4 + CHARS + WORDS)
+# No one feature may decide alone, or every idiom that follows 吃, such as 闭门羹, would be like a dish.
+_LARGEST_VALUE = 0.27
 
 
 def _context_features(rows: I32) -> Iterator[Array]:
@@ -55,9 +58,9 @@ def _own_features(vocabulary: Page) -> Iterator[tuple[float, Array]]:
     yield 0.2, 1 + vocabulary["score"] // 0.25
 
 
-def _hashed(values: Array, group: int) -> I64:
+def _hashed(values: Array, group: int) -> Array:
     mixed = (values.astype(np.uint32) + np.uint32(group * 0x632BE59B % 2**32)) * np.uint32(0x9E3779B1)
-    return ((mixed ^ mixed >> 15) * np.uint32(0x85EBCA6B) >> 32 - FEATURE_BITS).astype(np.int64)
+    return np.asarray((mixed ^ mixed >> 15) * np.uint32(0x85EBCA6B) >> 32 - FEATURE_BITS, np.int64)
 
 
 def _tally(contexts: Contexts, words: I64) -> tuple[I64, I64, I64]:
@@ -102,9 +105,13 @@ def build_vectors(snapshot: Snapshot, batches: Chosen, vocabulary: Page, work: W
             parts.append((owners, _hashed(own[own != 0], group), length / np.sqrt(np.bincount(owners)[owners])))
         owners, features, values = map(np.concatenate, zip(*parts, strict=True))
         order = np.argsort(owners, kind="stable")
-        return np.bincount(owners, minlength=len(some)), features[order], values[order]
+        return np.bincount(owners, minlength=len(some)), features[order], np.minimum(values[order], _LARGEST_VALUE)
 
-    room = int(np.minimum(contexts.sizes * 22, most).sum() + np.strings.str_len(words).sum()) + 8 * len(words) + 1
+    room = (
+        int(np.minimum(contexts.sizes * _FEATURES_A_CONTEXT, most).sum() + np.strings.str_len(words).sum())
+        + 8 * len(words)
+        + 1
+    )
     features, values = work.mapped_array(room, np.int32), work.mapped_array(room, np.uint8)
     sizes, end, advance = [np.zeros(1, np.int64)], 0, work.stage("comparing", len(words), "words")
     for piece in work.map(vectors_of, _in_pieces(contexts, np.arange(len(words))) if len(words) else []):
@@ -116,10 +123,11 @@ def build_vectors(snapshot: Snapshot, batches: Chosen, vocabulary: Page, work: W
     return {"words": words, "scores": scores, "starts": starts, "features": features[:end], "values": values[:end]}
 
 
-def _strongest(owners: I64, strength: Array, most: int) -> I64:
+def _strongest(owners: I64, strength: Array, most: int) -> Array:
     """The places of each owner's `most` strongest entries, leaving out those of no strength. `owners` is sorted."""
     places = np.flatnonzero(strength)
     owners, weakness = owners[places], 0xFFFF - (strength[places].astype(np.float32).view(np.int32) >> 15)
-    places = np.sort(owners << 44 | weakness.astype(np.int64) << 28 | places) & (1 << 28) - 1
+    # One sort of packed numbers orders them by owner and then by strength, several times faster than lexsort.
+    ordered: I64 = np.sort(owners << 44 | weakness.astype(np.int64) << 28 | places) & (1 << 28) - 1
     sizes = np.bincount(owners)
-    return places[np.arange(len(places)) - (sizes.cumsum() - sizes)[owners] < most]
+    return np.extract(np.arange(len(ordered)) - (sizes.cumsum() - sizes)[owners] < most, ordered)

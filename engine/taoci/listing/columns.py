@@ -1,4 +1,4 @@
-"""Candidates as columns, each decoded when a filter first needs it."""
+"""Words as numpy columns: a `Page` of a list, and `Columns`, which decodes each only when a filter needs it."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -37,7 +37,7 @@ class Columns:
         return self._columns[name]
 
     def among(self, words: Strings) -> Bools:
-        """Which rows hold one of the sorted `words`. The cost follows their number, not the rows'."""
+        """Which rows hold one of the sorted `words`. The time depends on the number of `words`, and not of rows."""
         found = np.zeros(self.size, np.bool_)
         if self.size and len(words):
             own = self["word"]
@@ -47,7 +47,7 @@ class Columns:
         return found
 
     def in_dictionary(self, wanted: Bools) -> Bools:
-        """Which rows the general dictionary holds. Only the `wanted` rows are sure to be looked up."""
+        """Which rows the general dictionary holds. The answer is valid only for the `wanted` rows."""
         rows = np.flatnonzero(wanted & ~self._looked_up)
         if len(rows):
             from taoci.lexicon.dictionary import general_dictionary

@@ -1,4 +1,4 @@
-"""How far a word's rate in one text stands out from its rate in another, and which words are variants of one."""
+"""How far a word's rate in one text stands out from its rate in another, and which trending words repeat others."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,13 +7,14 @@ import numpy as np
 
 from taoci.runtime.arrays import F64, I64, Bools
 
-# Chi-squared with one degree of freedom passes this once in 10,000 times.
+# By chance alone, chi-squared with one degree of freedom exceeds this once in 10,000 times.
 _SIGNIFICANT = 15.13
-# A word that has this share of its uses inside a longer one is that word's part, and no term of its own.
+# A word with this share of its occurrences inside one longer word is a piece of it, and no term of its own.
 _MOSTLY = 0.75
-_SELDOM = 0.25
 # So is a word that the segmenter cuts out at under this share of its occurrences, as 十五 is in 十五五 and 二十五.
 _SELDOM_CUT_OUT = 0.3
+# Two words side by side are a mere phrase if the pair has under this share of the occurrences of each.
+_SELDOM = 0.25
 
 
 class Contrast(NamedTuple):
@@ -24,7 +25,7 @@ class Contrast(NamedTuple):
     characters: int
     rest_characters: int
     weight: F64 | I64  # how many independent occurrences each count is worth
-    prior: float  # in such occurrences
+    prior: float  # the weight added to both texts, which pulls the trend of a rare word towards 0
 
     def trend(self) -> F64:
         """log2((weight + prior) / (expected + prior)): 0 at the other text's rate, 1 for each doubling.
@@ -57,31 +58,32 @@ def nested_variants(words: Sequence[str], rates: Contrast, uses: I64, listed: Bo
     """
     count, trend, leads = rates.count, rates.trend(), listed & rates.stands_out()
     rows = {word: row for row, word in enumerate(words)}
-    pairs = [(rows[part], outer) for outer, word in enumerate(words) for part in _parts(word) if part in rows]
+    pairs = [(rows[piece], outer) for outer, word in enumerate(words) for piece in _substrings(word) if piece in rows]
 
     def is_phrase(inner: int, outer: int) -> bool:
-        """The inner word and one other side by side, which both mostly keep other company."""
-        word, part = words[outer], words[inner]
-        other = rows.get(word.removeprefix(part) if word.startswith(part) else word.removesuffix(part), outer)
+        """Whether the outer word is the inner one beside another listed word, and both mostly occur apart."""
+        word, piece = words[outer], words[inner]
+        other = rows.get(word.removeprefix(piece) if word.startswith(piece) else word.removesuffix(piece), outer)
         return bool(listed[other] and count[outer] < _SELDOM * min(count[inner], count[other]))
 
-    is_part = np.zeros(len(words), np.bool_)
+    is_piece = np.zeros(len(words), np.bool_)
     for inner, outer in pairs:
-        is_part[inner] |= leads[outer] and count[outer] >= _MOSTLY * count[inner]
-    # New terms are made of old words, so an old word stands only for the phrases that it happens to be in.
+        is_piece[inner] |= leads[outer] and count[outer] >= _MOSTLY * count[inner]
+    # A new word stands for all longer words that hold it. A known word stands only for phrases, since new terms are
+    # often made of known words: 渔夫 stands for 渔夫出海, but not for 渔夫节.
     stands_for = [
         (inner, outer)
         for inner, outer in pairs
         if leads[inner] and trend[inner] >= trend[outer] / 2 and (not known[inner] or is_phrase(inner, outer))
     ]
-    own = uses.copy()
+    own = uses.copy()  # with those inside the longer words that it stands for
     for inner, outer in stands_for:
         own[inner] += uses[outer]
-    is_part |= own < _SELDOM_CUT_OUT * count
-    variant = is_part.copy()
-    variant[[outer for inner, outer in stands_for if not is_part[inner]]] = True
+    is_piece |= own < _SELDOM_CUT_OUT * count
+    variant = is_piece.copy()
+    variant[[outer for inner, outer in stands_for if not is_piece[inner]]] = True
     return variant
 
 
-def _parts(word: str) -> set[str]:
+def _substrings(word: str) -> set[str]:
     return {word[start:stop] for start in range(len(word)) for stop in range(start + 2, len(word) + 1)} - {word}

@@ -80,7 +80,7 @@ class Filters(NamedTuple):
 def make_filters(
     options: FilterOptions, progress: Listener | None = None, *, sorts: Collection[str] = SORTS
 ) -> Filters:
-    """Check the options and read the `known` files. `progress` hears of any doubt about those."""
+    """Check the options and read the `known` files. Notices about those files go to `progress`."""
     if unknown := sorted(set(options) - set(Filters._fields)):
         raise UsageError(f"There is no option {unknown[0]!r}. The options are: {', '.join(Filters._fields)}.")
     check_choice("`preset`", options.get("preset"), PRESETS)

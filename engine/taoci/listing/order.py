@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from taoci.runtime.work import Work
 
 PAGE_ROWS = 1 << 16
-# Sorting holds the pages and their sorted copy, beside the pieces being decoded.
+# Pages may fill only a quarter of the budget, since sorting copies them while more of the table is being decoded.
 _SHARE_OF_BUDGET = 4
 
 
@@ -48,7 +48,7 @@ def in_order(pages: Iterable[Page], sort: str, top: int | None, work: "Work") ->
         runs.append(_sorted(held, sort, top))
         held.clear()
     if runs and not any(map(page_size, runs)):
-        yield runs[0]  # No rows, but the columns' names.
+        yield runs[0]  # An empty page, so that a table still gets its header.
     left = top or sum(map(page_size, runs))
     for merged in _merge(runs, sort):
         for start in range(0, min(left, page_size(merged)), PAGE_ROWS):
@@ -78,7 +78,7 @@ def _sorted(pages: list[Page], sort: str, top: int | None) -> Page:
 
 
 def _spill(run: Page, folder: "Path", number: int) -> Page:
-    # One file a run, since each mapping keeps a descriptor open.
+    # All of a run's columns share one file, since each memory map keeps a file descriptor open.
     path = folder / f"run-{number}"
     places = {}
     with path.open("wb") as file:
@@ -90,14 +90,14 @@ def _spill(run: Page, folder: "Path", number: int) -> Page:
 
 
 def _merge(runs: list[Page], sort: str) -> Iterator[Page]:
-    """Runs cover successive ranges of words, so among equal keys the earlier run comes first."""
+    """Merges sorted runs. Each run's words come after the previous run's, so on a tie the earlier run goes first."""
     while runs := [run for run in runs if page_size(run)]:
         if len(runs) == 1:
             yield runs[0]
             return
         window = max(PAGE_ROWS // len(runs), 1)
         keys = [sort_key(take(run, slice(window)), sort) for run in runs]
-        # No row beyond the windows sorts before the end of the window that ends first.
+        # Look at the first `window` rows of each run. Every row up to the smallest of their last keys can go now.
         first = min(range(len(runs)), key=lambda number: keys[number][-1])
         ends = [
             np.searchsorted(key, keys[first][-1], "right" if number <= first else "left")
