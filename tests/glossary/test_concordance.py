@@ -69,3 +69,14 @@ def test_a_concordance_is_written_as_a_table(tmp_path):
         for wrong in (lambda: index.concordance("苔\n灯"), lambda: index.concordance("苔灯").export("x", "jieba")):
             with pytest.raises(taoci.UsageError):
                 wrong()
+
+
+def test_a_word_of_one_source_is_found_without_reading_the_others(index, story, events):
+    index.add_texts(["别的故事。" * 2000])
+    index.add_texts(story)
+    index.score()
+    index.add_texts(["又见苔灯。"])
+    for word, reads_all in [("岑望舒", False), ("苔灯", True)]:
+        events.clear()
+        assert len(list(index.concordance(word))) == index.count(word)
+        assert any(event.total > 10_000 for event in events) == reads_all

@@ -108,9 +108,10 @@ def concordance(
 
     def produce() -> Generator[list[Occurrence], None, None]:
         # The stored counts often say when the last occurrence has been found, so the rest need not be read.
-        left = min(query.known_count(snapshot, literal), top if top and not sort else np.inf)
+        count, likely = query.known_count(snapshot, literal), query.likely_block(snapshot, literal)
+        left = min(count, top if top and not sort else np.inf)
         with new_work() as work:
-            for found in occurrences(snapshot, literal, batches, _finder(as_word), work) if left else ():
+            for found in occurrences(snapshot, literal, batches, _finder(as_word), count, likely, work) if left else ():
                 yield found[: int(min(left, len(found)))]
                 if (left := left - len(found)) <= 0:
                     return

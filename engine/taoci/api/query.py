@@ -165,12 +165,18 @@ def known_count(snapshot: Snapshot, word: str) -> float:
     return math.inf if _can_occur(word) and not _is_absent(snapshot, word) else 0
 
 
+def likely_block(snapshot: Snapshot, word: str) -> bytes | None:
+    """The id of a block that held the word when it was ranked."""
+    return next(filter(None, (table.example_block(word) for table in tables(snapshot, allow_stale=True))), None)
+
+
 def examples(snapshot: Snapshot, string: str, limit: int, seconds: float, batches: "Chosen") -> "Examples":
     from taoci.glossary.examples import find_examples
 
     word = _literal(string)
-    likely = next(filter(None, (table.example_block(word) for table in tables(snapshot, allow_stale=True))), None)
-    return find_examples(snapshot, word, known_count(snapshot, word), likely, limit, seconds, batches)
+    return find_examples(
+        snapshot, word, known_count(snapshot, word), likely_block(snapshot, word), limit, seconds, batches
+    )
 
 
 def explanation(snapshot: Snapshot, found: Figures, new_work: Callable[[], "Work"]) -> "Explanation":

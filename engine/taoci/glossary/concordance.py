@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from taoci.glossary.excerpts import Chosen, Excerpt, search_in_order
+from taoci.glossary.excerpts import Chosen, Excerpt, blocks_in_order, search_in_order
 from taoci.measuring.uses import find_each
 from taoci.runtime.arrays import I64
+from taoci.store.catalog import Text
 from taoci.store.snapshot import Snapshot
 from taoci.text import blocks
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from taoci.runtime.work import Work
 
 CONTEXT = 40  # characters at most on either side
+_SMALL_SOURCE = 1 << 22  # units, which take some milliseconds to search
 
 Find = Callable[[Excerpt, str], tuple[I64, I64]]  # such as `find_string`
 
@@ -44,15 +46,26 @@ def contexts(excerpt: Excerpt, starts: I64, stops: I64) -> Iterator[tuple[str, s
 
 
 def occurrences(
-    snapshot: Snapshot, string: str, batches: Chosen, find: Find, work: "Work"
+    snapshot: Snapshot, string: str, batches: Chosen, find: Find, count: float, likely: bytes | None, work: "Work"
 ) -> Iterator[list[Occurrence]]:
-    """In reading order, a block's worth at a time."""
+    """In reading order, a block's worth at a time. `count` is the most that there can be.
+
+    Many names occur in one source alone. So the source of the `likely` block is searched first, if it is small.
+    """
 
     def search(excerpt: Excerpt) -> tuple[Excerpt, I64, I64]:
         return excerpt, *find(excerpt, string)
 
-    for block, first_line, (excerpt, starts, stops) in search_in_order(snapshot, batches, search, work, "searching"):
-        if len(starts):
-            lines = (first_line + excerpt.lines_before(starts)).tolist()
-            found = zip(contexts(excerpt, starts, stops), lines, excerpt.batches_at(starts), strict=True)
-            yield [Occurrence(left, string, right, block.source, line, batch) for (left, right), line, batch in found]
+    def within(only: Text | None) -> Iterator[list[Occurrence]]:
+        for block, line, (excerpt, starts, stops) in search_in_order(
+            snapshot, batches, search, work, "searching", only
+        ):
+            if len(starts):
+                lines = (line + excerpt.lines_before(starts)).tolist()
+                found = zip(contexts(excerpt, starts, stops), lines, excerpt.batches_at(starts), strict=True)
+                yield [Occurrence(left, string, right, block.source, at, batch) for (left, right), at, batch in found]
+
+    text = next((block.text for block in blocks_in_order(snapshot, batches) if block.id == likely), None)
+    if text and text.units <= _SMALL_SOURCE and sum(map(len, near := list(within(text)))) == count:
+        return iter(near)
+    return within(None)

@@ -134,10 +134,16 @@ def _margin(bodies: Iterator[U16]) -> U16:
 
 
 def search_in_order(
-    snapshot: Snapshot, batches: Chosen, search: Callable[[Excerpt], Result], work: "Work", stage: str
+    snapshot: Snapshot,
+    batches: Chosen,
+    search: Callable[[Excerpt], Result],
+    work: "Work",
+    stage: str,
+    only: Text | None = None,
 ) -> Iterator[tuple[Block, int, Result]]:
     """Run `search` on every excerpt, on all threads. Yields each block, its first line's number, and the result."""
-    packs, wanted = snapshot.packs, blocks_in_order(snapshot, batches)
+    packs = snapshot.packs
+    wanted = [block for block in blocks_in_order(snapshot, batches) if only is None or block.text is only]
     sizes = [packs.units[block.id] for block in wanted]
     advance = work.stage(stage, sum(sizes), "characters")
 
