@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import subprocess
 import sys
 
 import numba
@@ -84,6 +85,15 @@ def test_a_damaged_file_is_made_again(run, tmp_path, spoil):
     for file in tmp_path.glob("cache/*/*"):
         file.write_bytes(spoil(file.read_bytes()))
     assert [run(), run()] == [(1121, True), (1121, False)]
+
+
+def test_a_kernel_that_was_compiled_against_a_loaded_one_runs_in_a_new_process(run, tmp_path):
+    run()
+    assert run(STEPS.replace("FACTOR = 2", "FACTOR = 3")) == (1131, True)
+    script = "from caller import *; print(total(steps.Pair(10, 30)), len(total.stats.cache_misses))"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    result = subprocess.run([sys.executable, "-Bc", script], cwd=tmp_path, env=environment, capture_output=True)
+    assert result.stdout.split() == [b"1131", b"0"]
 
 
 def test_a_kernel_runs_where_nothing_can_be_written(run, tmp_path):

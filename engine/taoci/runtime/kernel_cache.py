@@ -16,9 +16,10 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import llvmlite.binding
+import llvmlite
 import numba
 import numpy as np
+from llvmlite import binding as llvm
 from numba.core import caching, compiler, config, serialize
 from numba.core.runtime import _nrt_python
 from xxhash import xxh3_128_digest, xxh3_128_hexdigest
@@ -29,7 +30,7 @@ from taoci.runtime.scratch import cache_folder
 # For these libraries the version is hashed, in place of the code.
 _LIBRARIES = {"numba": numba.__version__, "llvmlite": llvmlite.__version__, "numpy": np.__version__}
 _SETTINGS = "BOUNDSCHECK", "DEBUGINFO_DEFAULT", "LOOP_VECTORIZE", "OPT", "SLP_VECTORIZE"
-_FORMAT = 2  # raise it when what is saved changes
+_FORMAT = 3  # raise it when what is saved changes
 _CHECKSUM = 16
 _KEEP_SECONDS = 30 * 24 * 3600  # other builds of a kernel are kept this long, since another install may use them
 
@@ -46,16 +47,13 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         with suppress(OSError):
             data = self._path(signature, context.codegen()).read_bytes()
             if data[:_CHECKSUM] == xxh3_128_digest(data[_CHECKSUM:]):
-                return compiler.CompileResult._rebuild(context, *pickle.loads(data[_CHECKSUM:]))
+                return _rebuilt(context, *pickle.loads(data[_CHECKSUM:]))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # addresses that hold only in this process
             return
-        # Each function that the kernel calls has an environment, and loading one imports the module that defines the
-        # function. Only an environment that holds Python objects is ever read.
-        *rest, environments = compiled._reduce()
-        data = serialize.dumps((*rest, [environment for environment in environments if environment.consts]))
+        data = serialize.dumps(_reduced(compiled))
         with suppress(OSError):
             path = self._path(signature, compiled.codegen)
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -73,6 +71,26 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         return folder / f"{self._name}-{xxh3_128_hexdigest(repr(facts).encode())}.kernel"
 
 
+def _reduced(compiled: Any) -> tuple[Any, ...]:
+    """What numba itself would save, with the slow parts of loading it left out or set apart."""
+    (name, kind, (machine_code, bitcode)), *rest, environments = compiled._reduce()
+    # numba would parse the bitcode to list these symbols. Otherwise it is needed only to compile a caller.
+    module, empty = llvm.parse_bitcode(bitcode), llvm.parse_assembly("").as_bitcode()
+    symbols = [value.name for value in (*module.functions, *module.global_variables) if not value.is_declaration]
+    # Each function that the kernel calls has an environment, and loading one imports the module that defines the
+    # function. Only an environment that holds Python objects is ever read.
+    needed = [environment for environment in environments if environment.consts]
+    return symbols, bitcode, (name, kind, (machine_code, empty)), *rest, needed
+
+
+def _rebuilt(context: Any, symbols: list[str], bitcode: bytes, *rest: Any) -> Any:
+    context.codegen()._engine._defined_symbols.update(symbols)
+    compiled = compiler.CompileResult._rebuild(context, *rest)
+    compiled.library._shared_module = None  # so that numba fails, should it ever bypass the next line
+    compiled.library._get_module_for_linking = cache(lambda: llvm.parse_bitcode(bitcode))
+    return compiled
+
+
 @cache
 def _declare_memory_functions() -> None:
     """Tell LLVM where numba's allocator is, which is all that loaded code lacks.
@@ -80,7 +98,7 @@ def _declare_memory_functions() -> None:
     numba's own cache gets the whole compiler ready instead, and that is a quarter of a short command's time.
     """
     for name, address in _nrt_python.c_helpers.items():
-        llvmlite.binding.add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
+        llvm.add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
 def _facts(value: Any, seen: set[Callable[..., Any]]) -> Iterator[object]:
