@@ -1,5 +1,7 @@
 import io
+import re
 import zlib
+from pathlib import Path
 
 import pytest
 from reportlab import platypus
@@ -28,9 +30,20 @@ def lines_of(text, width):
     return [text[start : start + width] for start in range(0, len(text), width)]
 
 
-def column(canvas, text, left=50, top=700, width=25):
+def column(canvas, text, left=50, top=700, width=25, leading=18):
     for number, line in enumerate(lines_of(text, width)):
-        canvas.drawString(left, top - 18 * number, line)
+        canvas.drawString(left, top - leading * number, line)
+
+
+def test_double_spaced_lines(read):
+    assert read("a.pdf", drawn(lambda canvas: column(canvas, PROSE, leading=45)))[0] == PROSE + "\n"
+
+
+@pytest.mark.parametrize("form", ["{}{}", "{}，{}"], ids=["titles", "verse"])
+def test_items_of_one_length_are_no_paragraph(read, form):
+    clauses = re.findall("[\u4e00-\u9fff]{7,}", (Path(__file__).parents[2] / "samples/island.txt").read_text("utf-8"))
+    lines = [form.format(one[:7], other[-7:]) for one, other in zip(clauses[:30], clauses[30:], strict=False)]
+    assert read("a.pdf", drawn(lambda canvas: column(canvas, "".join(lines), width=len(lines[0]))))[0].split() == lines
 
 
 @pytest.mark.parametrize(("gap", "text"), [(3, "建设5G基站和A股"), (7, "建设 5G 基站和 A 股")])

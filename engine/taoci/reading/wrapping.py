@@ -5,7 +5,8 @@ A file is judged a window at a time, since a collection may have wrapped stories
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -188,6 +189,13 @@ class Unwrapper:
         if evidence > 0 and (cuts & near).sum() >= cuts.sum() / 2:
             self._suspected[width] += 1
         return 0
+
+
+def are_separate_items(lines: Sequence[str], chosen: Sequence[bool]) -> bool:
+    """Whether the chosen lines end where they were meant to, as in verse or a list. None may be blank."""
+    is_prose = any("。" in line for line in compress(lines, chosen))  # then it takes much more to show that
+    limit = -_SURE if is_prose else 0
+    return sum(chosen) >= _ENOUGH_CUTS and _Lines("\n".join(lines)).evidence(np.array(chosen[:-1])) < limit
 
 
 def joint(above: str, below: str) -> str:

@@ -10,7 +10,7 @@ from statistics import median
 from typing import NamedTuple
 
 from taoci.reading.formats.pdf_page import Layer, Line, Page
-from taoci.reading.wrapping import joint
+from taoci.reading.wrapping import are_separate_items, joint
 
 _PAGES_COMPARED = 4  # on each side of a page, to find its running heads
 _MARGIN_SHARE = 0.13  # of the page's height, at the top and at the bottom
@@ -115,6 +115,9 @@ class _Layout:
         self._layer, self._lines = layer, layer.lines
         self._numbers = {line: number for number, line in enumerate(layer.lines)}
         self._by_height = sorted(layer.lines, key=attrgetter("middle"))
+        # A double-spaced page has wider steps from line to line, and then has them throughout.
+        steps = [(then.middle - one.middle) / (one.size or 1) for one, then in pairwise(layer.lines)]
+        self._widest_leading = max(_WIDEST_LEADING, min(1.1 * median(steps), 5)) if len(steps) > 4 else _WIDEST_LEADING
         self._below = {line: self._find_below(line) for line in layer.lines}
 
     def chains(self) -> Iterator[list[Line]]:
@@ -130,6 +133,15 @@ class _Layout:
             if below and goes_on and below not in taken:
                 following[line] = below
                 taken.add(below)
+        # Verse and lists may have lines of one length, which look as if they reached a margin.
+        in_cells = {
+            line: below
+            for line, below in following.items()
+            if _cell_of(line, self._layer) or self._fills_unruled_cell(line, below)
+        }
+        at_margin = [line in following and line not in in_cells for line in self._lines]
+        if are_separate_items([line.text for line in self._lines], at_margin):
+            following = in_cells
         # On an odd page the links could form a ring, in which no line is the first. Those come last, and are not lost.
         waiting = set(self._lines)
         for line in sorted(self._lines, key=taken.__contains__):
@@ -149,7 +161,7 @@ class _Layout:
         then = self._lines[(self._numbers[line] + 1) % len(self._lines)]
         start = bisect_right(self._by_height, line.middle + 0.6 * line.size, key=attrgetter("middle"))
         for other in self._by_height[start : start + _LINES_NEARBY]:
-            if other.middle > line.middle + _WIDEST_LEADING * line.size:
+            if other.middle > line.middle + self._widest_leading * line.size:
                 break
             # A short last line may end before the indented line above it starts.
             is_outdented = other is then and 0 < line.left - other.left < (_SAME_COLUMN - 1) * line.size
