@@ -11,9 +11,12 @@ from taoci.runtime.arrays import F32, Array
 
 BATCH = 512
 RATE = 3e-3
-DECAY = 0.1  # of the weights, for each unit of learning rate
-INPUT_DROPOUT = 0.08
+DECAY = 0.3  # of the weights, for each unit of learning rate
+INPUT_DROPOUT = 0.12
 LEAST_STEPS = 400
+FIXED_POINT = np.float32(
+    512
+)  # features are held as 16-bit integers, which numpy converts far faster than 16-bit floats
 
 
 class Examples(NamedTuple):
@@ -27,7 +30,12 @@ class Examples(NamedTuple):
 
 def examples_of(features: Features, targets: F32, weights: F32) -> Examples:
     names, matrix = table_of(features)
-    return Examples(names, matrix.T.astype(np.float16, order="C"), targets, weights)
+    return Examples(
+        names,
+        np.clip(np.rint(matrix * FIXED_POINT), -(2**15), 2**15 - 1).T.astype(np.int16, order="C"),
+        targets,
+        weights,
+    )
 
 
 def pooled(parts: Iterable[Examples]) -> Examples:
@@ -38,7 +46,7 @@ def pooled(parts: Iterable[Examples]) -> Examples:
 def fit(examples: Examples, hidden: tuple[int, ...], epochs: int, random: np.random.Generator) -> Network:
     """Minimise the weighted cross-entropy of each output."""
     names, features, targets, weights = examples
-    probe = features[:: 1 + len(features) // 100_000].astype(np.float32)
+    probe = features[:: 1 + len(features) // 100_000] / FIXED_POINT
     mean, scale = probe.mean(axis=0), np.maximum(probe.std(axis=0), 0.2)
     layers = [
         np.vstack([random.normal(0, inputs**-0.5, (inputs, outputs)), np.zeros(outputs)]).astype(np.float32)
@@ -48,10 +56,11 @@ def fit(examples: Examples, hidden: tuple[int, ...], epochs: int, random: np.ran
     weights = (weights / weights[:, 0].mean() / BATCH).astype(np.float32)
     # Drawing a mask for each batch would take as long as the step.
     masks = (random.random((8 * BATCH, len(mean))) > INPUT_DROPOUT) / (scale * np.float32(1 - INPUT_DROPOUT))
+    masks = masks.astype(np.float32)
     steps = max(epochs * len(features) // BATCH, LEAST_STEPS)
     order = np.concatenate([random.permutation(len(features)) for _ in range(steps * BATCH // len(features) + 1)])
     for step, rows in enumerate(order[: steps * BATCH].reshape(steps, BATCH), 1):
-        inputs = features[rows].astype(np.float32)
+        inputs = features[rows] * (1 / FIXED_POINT)
         inputs -= mean
         inputs *= masks[random.integers(7 * BATCH) :][:BATCH]
         rate = RATE * min(step / 100, 1 - step / steps)

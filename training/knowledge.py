@@ -1,23 +1,29 @@
-"""The model's tables: how characters are used, and which strings are common in any kind of text."""
+"""The model's tables: how characters and words are used, which strings are common everywhere, and CC-CEDICT's words."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 
 import numpy as np
 
-from taoci.lexicon.dictionary import Dictionary, levels
-from taoci.lexicon.traits import TRAITS_RANGE
+from taoci.lexicon.dictionary import TRAITS_RANGE, Dictionary, levels
 from taoci.ranking.cleaning import clean
-from taoci.ranking.cuts import TOKEN_BITS
-from taoci.ranking.evidence import gather_evidence
+from taoci.ranking.cuts import TOKEN_BITS, Lookup, best_cuts
+from taoci.ranking.features import PAIR_ROWS, pair_rows
 from taoci.ranking.network import Knowledge
 from taoci.ranking.part import count_part
-from taoci.runtime.arrays import F32, U32, Array, Bools
+from taoci.runtime.arrays import F32, U8, U32, U64, Array, Bools
 from taoci.runtime.hashing import hashes
-from training.silver import Silver, joined, spelled
-from training.verdicts import withheld
+from taoci.text.spelling import code_points
+from training.facts import occurrences
+from training.headwords import Headwords, Sort
+from training.silver import Silver, joined, points, spelled
+from training.string_labels import withheld, word_labels
 
 _PRIOR = 12  # made-up ordinary uses of each character, so that a rare one says little
+_HEADWORD_PRIOR = 3
+_STEPS = 24  # between 0 and 1, in a rounded table
+_STORED_SORTS = 5
+_LAST_KEY = np.uint32(2**32 - 1)  # ends a sorted table, so that a search always lands on a row
 _LEAST_TEXTS = 3  # in which an everyday string occurs twice
 _LONGEST_EVERYDAY = 6
 _WORD_STEPS = 8
@@ -25,24 +31,95 @@ _LONGEST_WORD = 4
 
 
 class Library:
-    """A lesson must not find its own strings common just because its own text was counted."""
+    """The counts from which the model's tables are made, with or without some of the texts and headwords."""
 
-    def __init__(self, texts: Mapping[str, Silver], dictionary: Dictionary) -> None:
-        text = joined(texts.values())
+    def __init__(
+        self, texts: Mapping[str, Silver], headwords: Headwords, planted: Set[str], dictionary: Dictionary
+    ) -> None:
+        """The `planted` headwords are left out of the counts of characters and words."""
+        text, self._headwords, self._dictionary = joined(texts.values()), headwords, dictionary
         places = dictionary.places_of(text.chars)
-        self._tables = _inside(text, places), *_hints(text, places), _words(text, dictionary)
+        counted = {word: sort for word, sort in headwords.items() if word not in planted}
+        words = np.hstack([_words(text, dictionary), _words_in_headwords(counted, dictionary)])
+        self._tables = _inside(text, places), _in_headwords(counted, dictionary), *_hints(text, places), _rounded(words)
         repeated = {name: _repeated_strings(text, dictionary) for name, text in texts.items()}
         keys, times = np.unique(np.concatenate([keys for keys, _ in repeated.values()]), return_counts=True)
-        self._keys = np.append(keys[times >= _LEAST_TEXTS], np.uint32(2**32 - 1))
+        self._keys = np.append(keys[times >= _LEAST_TEXTS], _LAST_KEY)
         self._uses = {name: np.zeros((len(self._keys), 2), np.float32) for name in texts}
         for name, (keys, as_word) in repeated.items():
             kept = np.isin(keys, self._keys)
             self._uses[name][np.searchsorted(self._keys, keys[kept])] = np.c_[np.ones(len(keys)), as_word][kept]
+        labelled = list(word_labels())
+        chars, lengths = code_points(np.array(labelled)), np.array(list(map(len, labelled)), np.uint8)
+        self._tokens = best_cuts(chars, lengths, Lookup.of(dictionary)).tokens[:, :2].T.astype(np.int64)
+        self._labelled_in = {name: _recurring(labelled, text) for name, text in texts.items()}
+        self._all_headwords = self.headword_table(set())
 
-    def knowledge(self, without: Sequence[str] = ()) -> Knowledge:
+    def knowledge(self, without: Sequence[str] = (), headwords: tuple[U32, U8] | None = None) -> Knowledge:
+        """A lesson is given the tables `without` its own texts, or it would find all its strings common."""
         texts, as_word = sum(uses * (name not in without) for name, uses in self._uses.items()).T  # type: ignore[union-attr]
         uses = np.c_[texts, np.rint(_WORD_STEPS * as_word / np.maximum(texts, 1))] * (texts >= _LEAST_TEXTS)[:, None]
-        return Knowledge(*self._tables, self._keys, uses.astype(np.uint8))
+        ends = self._labelled_ends(without)
+        return Knowledge(*self._tables, ends, self._keys, uses.astype(np.uint8), *(headwords or self._all_headwords))
+
+    def _labelled_ends(self, without: Sequence[str]) -> F32:
+        """For each first word and each last one: how far its strings lean to being accepted, and how many they are."""
+        counted = ~np.any([self._labelled_in[name] for name in without] or [np.zeros(len(word_labels()))], axis=0)
+        accepted, tables = np.fromiter(word_labels().values(), float)[counted], []
+        for tokens in self._tokens[:, counted]:
+            strings, leaning = (np.bincount(tokens, each, 1 << TOKEN_BITS) for each in (None, 2 * accepted - 1))
+            tables.append(np.column_stack([leaning / (strings + 2), np.log1p(strings) / 4]))
+        return _rounded(np.array(tables, np.float32))
+
+    def headword_table(self, hidden: Set[str]) -> tuple[U32, U8]:
+        words = [word for word in self._headwords if word not in hidden]
+        words = [word for word, is_withheld in zip(words, withheld(words), strict=True) if not is_withheld]
+        keys, firsts = np.unique((_hashes(words, self._dictionary) >> 32).astype(np.uint32), return_index=True)
+        sorts = np.array([*(self._headwords[words[number]] for number in firsts.tolist()), 0])
+        return np.append(keys, _LAST_KEY), (sorts[:, None] >> np.arange(_STORED_SORTS) & 1).astype(np.uint8)
+
+
+def _hashes(words: Sequence[str], dictionary: Dictionary) -> U64:
+    return hashes(dictionary.simplified.take(code_points(np.array(words, str)), mode="clip"))
+
+
+def _recurring(strings: Sequence[str], text: Silver) -> Bools:
+    found = np.concatenate([numbers for numbers, _, _ in occurrences(text.chars, strings)])
+    return np.bincount(found, minlength=len(strings)) > 1
+
+
+def _rounded(table: F32) -> F32:
+    """Fewer distinct values make the model's file smaller."""
+    rounded: F32 = np.round(_STEPS * table).astype(np.float32) / np.float32(_STEPS)
+    return rounded
+
+
+def _in_headwords(headwords: Headwords, dictionary: Dictionary) -> F32:
+    """For each character: the sorts of the longer headwords that hold it, and of those that end with it."""
+    words = [word for word in headwords if len(word) > 2]
+    chars, sorts = code_points(np.array(words)), np.array([headwords[word] for word in words])
+    which, place = np.nonzero(chars)
+    places, is_last = dictionary.places_of(chars[which, place]), np.diff(which, append=-1) != 0
+
+    def among(chosen: Bools | None, *wanted: Sort) -> F32:
+        return _shares(places, [sorts[which] & sort > 0 for sort in wanted], chosen, prior=_HEADWORD_PRIOR)
+
+    held = among(None, Sort.SCIENCE, Sort.PERSON, Sort.PLACE)
+    ended = among(is_last, Sort.NOUN, Sort.PERSON, Sort.PLACE, Sort.ORGANIZATION)
+    return _rounded(np.column_stack([held, ended, np.log1p(np.bincount(places[is_last], minlength=len(held))) / 4]))
+
+
+def _words_in_headwords(headwords: Headwords, dictionary: Dictionary) -> F32:
+    """For each word, by its token: how many headwords start with it, and how many of some sorts end with it."""
+
+    def counts(sort: Sort, start: int | None, stop: int | None) -> Array:
+        parts = [word[start:stop] for word in headwords if len(word) > 3 and headwords[word] & sort]
+        parts = [part for part in parts if part in headwords]
+        return np.bincount((_hashes(parts, dictionary) >> 64 - TOKEN_BITS).astype(np.int64), minlength=1 << TOKEN_BITS)
+
+    ends = (counts(sort, -2, None) + counts(sort, -3, None) for sort in (Sort.NOUN, Sort.PLACE, Sort.ORGANIZATION))
+    table: F32 = np.log1p(np.column_stack([counts(Sort.NOUN, None, 2), *ends]), dtype=np.float32) / 3
+    return table
 
 
 def _repeated_strings(text: Silver, dictionary: Dictionary) -> tuple[U32, F32]:
@@ -55,18 +132,24 @@ def _repeated_strings(text: Silver, dictionary: Dictionary) -> tuple[U32, F32]:
         for (word, _), starts in text.words(cuts).items():
             as_word[word] += len(starts)
     shares = np.minimum(np.array([as_word[string] for string in strings]) / (2 * part.uses[rows]), 1)
-    keys = (gather_evidence(part.grams, part.uses, False, dictionary).keys[rows] >> 32).astype(np.uint32)
+    keys = (_hashes(strings, dictionary) >> 32).astype(np.uint32)
     free = ~withheld(strings)
     return keys[free], shares[free].astype(np.float32)
 
 
-def _shares(places: Array, facts: Sequence[Bools], among: Bools | None = None, size: int = len(TRAITS_RANGE)) -> F32:
+def _shares(
+    places: Array,
+    facts: Sequence[Bools],
+    among: Bools | None = None,
+    size: int = len(TRAITS_RANGE),
+    prior: int = _PRIOR,
+) -> F32:
     """For each character or word, the root of the share of its uses of which each fact is true."""
     places, facts = (places, facts) if among is None else (places[among], [fact[among] for fact in facts])
     uses = np.bincount(places, minlength=size)
     true = np.stack([np.bincount(places[fact], minlength=len(uses)) for fact in facts], axis=1)
-    usual = true.sum(axis=0) / len(places)
-    shares: F32 = np.sqrt((true + _PRIOR * usual) / (uses[:, None] + _PRIOR)).astype(np.float32)
+    usual = true.sum(axis=0) / max(len(places), 1)
+    shares: F32 = np.sqrt((true + prior * usual) / (uses[:, None] + prior)).astype(np.float32)
     return shares
 
 
@@ -97,16 +180,23 @@ def _inside(text: Silver, places: Array) -> F32:
     return np.column_stack([_shares(places, facts), np.log1p(uses) / 10]).astype(np.float32)
 
 
-def _hints(text: Silver, places: Array) -> tuple[F32, F32]:
-    """Whether a word starts after each character, and of what class; and likewise for one that ends before it."""
-    classes = [
-        text.tagged(*tags) for tags in (["PER"], ["LOC"], ["ORG"], ["n", "nz", "nw", "vn"], ["v"], ["m", "TIME"])
-    ]
+def _hints(text: Silver, places: Array) -> tuple[F32, F32, F32, F32]:
+    """Whether a word starts after each character, and of what class; likewise for one that ends before it.
 
-    def hints(neighbours: Array, cut: Bools) -> F32:
-        return np.hstack([_shares(neighbours, [cut]), _shares(neighbours, classes, cut)])
+    Then the same for pairs of characters. 他 and 她 count as people, since a story's names stand where they do.
+    """
+    pronoun = np.isin(text.chars, points("他她")) & text.coarse & np.roll(text.coarse, -1)
+    classes = [text.tagged("PER") | pronoun, text.tagged("LOC", "s"), text.tagged("ORG")]
+    classes += [text.tagged("n", "nz", "nw", "vn"), text.tagged("v"), text.tagged("m", "TIME")]
 
-    return hints(np.roll(places, 1), text.coarse), hints(np.roll(places, -1), np.roll(text.coarse, -1))
+    def hints(step: int, cut: Bools, by_pairs: bool) -> F32:
+        near = np.roll(places, step)
+        keys, size = (pair_rows(near, np.roll(places, 2 * step)), PAIR_ROWS) if by_pairs else (near, len(TRAITS_RANGE))
+        table = np.hstack([_shares(keys, [cut], size=size), _shares(keys, classes[: 4 if by_pairs else 6], cut, size)])
+        return _rounded(table) if by_pairs else table
+
+    opens, closes = text.coarse, np.roll(text.coarse, -1)
+    return hints(1, opens, False), hints(-1, closes, False), hints(1, opens, True), hints(-1, closes, True)
 
 
 def _words(text: Silver, dictionary: Dictionary) -> F32:
@@ -122,4 +212,5 @@ def _words(text: Silver, dictionary: Dictionary) -> F32:
     facts = [opens & closes & text.tagged(*tags)[start] for tags in classes]
     facts += [opens & ~closes, closes & ~opens, text.tagged("w")[stop], person[stop] & ~person[start]]
     facts += [text.tagged("n", "vn", "nz")[stop] & text.tagged("n", "vn", "nz", "a")[start]]
-    return np.round(16 * _shares(tokens, facts, kept, 1 << TOKEN_BITS)) / np.float32(16)  # compresses well
+    facts += [closes & ~opens & text.tagged(tag)[start] for tag in ("LOC", "ORG")]
+    return _shares(tokens, facts, kept, 1 << TOKEN_BITS)

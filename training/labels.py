@@ -1,4 +1,4 @@
-"""The targets for a study's strings.
+"""What the networks should answer for each candidate of a study, and how much each answer weighs.
 
 A planted string's label is sure, and so is a model-labelled one's. A word of the dictionary is a word where the
 teachers find it, and so is one of CC-CEDICT's where both do. For any other string the arbiter answers: a network that
@@ -17,24 +17,36 @@ from taoci.ranking.features import first_features, spelling_features
 from taoci.ranking.network import KIND, WHOLE, WORD, Features, Knowledge, logistic
 from taoci.ranking.settings import default_min_count
 from taoci.runtime.arrays import F32, I64, Array, Bools
+from taoci.text.characters import HAN_CHARACTER
 from taoci.text.choices import DEFAULT_MAX_LEN, KINDS
 from training.fitting import Examples, averaged, examples_of, fit, pooled
+from training.headwords import Headwords, Sort
 from training.silver import TAGS
+from training.string_labels import kind_labels, withheld, word_labels
 from training.studies import Study
-from training.verdicts import verdicts, withheld
 
-SURE_WEIGHT = 2.5
-KNOWN_WEIGHT = 0.5  # what users come for is the words that the dictionary lacks
+SURE_WEIGHT = 4
+KNOWN_WEIGHT = 0.65  # what users come for is the words that the dictionary lacks
 _ORDERING = 0.1
-_ALL_HAN = re.compile("[\u3400-\u9fff]+")
 PLANTED_WEIGHT = 1.5
+HOLDING_WEIGHT = 0.6  # a planted word with a neighbour holds together far better than a real phrase does
+_PLAIN = re.compile(f"{HAN_CHARACTER}{{2,{DEFAULT_MAX_LEN}}}")
+# At the minimum count, at 4 times that and at 16 times: for known words, plain new ones, and long or mixed ones.
+_JUNK_COSTS = (1.1, 1, 0.85), (1.6, 0.95, 0.7), (1.1, 0.5, 0.35)
+_SURE_JUNK_COST = 2.2  # of a fragment or a planted phrase, however common: it breaks the words around it
 CATCHPHRASE_WEIGHT = 1.6
+FORM_WEIGHT = 3  # of a term in repeated clauses, each of whose many other substrings is a negative example
 LEAST_ALIGNED = 0.25  # of a new word's occurrences start and end where a teacher cuts
 _KIND_OF_TAG = {"PER": "person", "LOC": "place", "ORG": "organization", "v": "verb", "vd": "verb", "vn": "verb"}
 _KIND_OF_TAG |= dict.fromkeys(("n", "nz", "nw", "an", "s"), "noun")
+_KIND_OF_SORT: dict[Sort | None, str] = {
+    Sort.PROPER | Sort.PLACE: "place",
+    Sort.PROPER | Sort.ORGANIZATION: "organization",
+    Sort.COMMON | Sort.NOUN | Sort.SCIENCE: "noun",
+}
 _KINDS = np.array([[_KIND_OF_TAG.get(tag, "other") == kind for kind in KINDS] for tag in TAGS], np.float32)
 # Few of the dictionary's words are names, and a name must not be drowned out by the nouns around it.
-_WEIGHT_OF_KIND = np.array([{"person": 3, "place": 1.5, "organization": 1.5}.get(kind, 1) for kind in KINDS])
+_WEIGHT_OF_KIND = np.array([{"person": 2, "place": 2, "organization": 2}.get(kind, 1) for kind in KINDS])
 _MERIT_OF_KIND = np.array([{"verb": 0.6, "other": 0.2}.get(kind, 1) for kind in KINDS])
 
 
@@ -46,23 +58,25 @@ class Labels(NamedTuple):
 
 
 class Labeller:
-    def __init__(self, studies: Iterable[Study], curated: Set[str], knowledge: Knowledge) -> None:
+    def __init__(self, studies: Iterable[Study], curated: Headwords, knowledge: Knowledge) -> None:
         """`curated` holds the headwords of a dictionary that people have edited."""
         self._curated, self._knowledge = curated, knowledge
         examples, random = pooled(each for study in studies for each in self._judged(study)), np.random.default_rng(0)
         self._arbiter = averaged([fit(examples, (48,), 4, random) for _ in range(4)])
 
     def _judged(self, study: Study) -> Iterator[Examples]:
-        verdict = _verdicts(study)[0][:, None]
-        chosen = np.flatnonzero(~np.isnan(verdict[:, 0]) & _aligned(study) & ~study.echoed)
+        given = _given_labels(study)[0][:, None]
+        chosen = np.flatnonzero(~np.isnan(given[:, 0]) & _aligned(study) & ~study.echoed)
         if len(chosen):
-            yield examples_of(self._features(study, chosen), verdict[chosen], np.ones_like(verdict[chosen]))
+            yield examples_of(self._features(study, chosen), given[chosen], np.ones_like(given[chosen]))
 
     def _features(self, study: Study, chosen: I64) -> Features:
         facts = study.facts
         evidence = study.evidence(general_dictionary())
         yield from first_features(evidence, study.rows[chosen], self._knowledge)
-        yield from spelling_features(evidence, study.rows[chosen], self._knowledge)
+        # That table holds the very labels that the arbiter is fitted to.
+        spelling = spelling_features(evidence, study.rows[chosen], self._knowledge)
+        yield from ((name, columns) for name, columns in spelling if not name.endswith(".labels"))
         yield from ((name, share[chosen]) for name, share in facts.shares.items())
         yield "first_tag", facts.first_tag[chosen]
         yield "last_tag", facts.last_tag[chosen]
@@ -77,32 +91,45 @@ class Labeller:
         if len(open_cases):
             word[open_cases] = logistic(self._arbiter.logits(self._features(study, open_cases))[:, 0])
         for row in np.flatnonzero(word > 0.05) if study.truths else ():
-            word[row] *= not _holds_any(facts.spellings[row], study.truths.keys())
+            if _holds_any(facts.spellings[row], study.truths.keys()):
+                word[row], weight[row] = 0, HOLDING_WEIGHT
         curated = np.array([string in self._curated for string in facts.spellings], bool)
         agreed = curated & (np.minimum(facts.shares["fine"], facts.shares["coarse"]) > 0.4)
         word = np.where(known, _as_known(study, curated), np.maximum(word, 0.95 * agreed))
 
-        verdict, planted = _verdicts(study)
+        given, planted = _given_labels(study)
         # Where the teachers never cut out an accepted string, it may stand there by chance, or they may err.
-        doubted = (verdict == 1) & ~_aligned(study)
-        sure = np.where(np.isnan(planted), np.where(doubted | known, np.nan, verdict), planted)
+        doubted = (given == 1) & ~_aligned(study)
+        planted[known & (planted == 0) & curated] = np.nan  # a made-up phrase may spell a real word
+        sure = np.where(np.isnan(planted), np.where(doubted | known, np.nan, given), planted)
         word = np.where(np.isnan(sure), word, sure)
         weight = np.where(np.isnan(sure), weight * ~(doubted & (study.part.grams.length[study.rows] > 2)), SURE_WEIGHT)
         weight = np.where(np.isnan(planted), weight, PLANTED_WEIGHT) * ~withheld(facts.spellings) * (facts.uses > 0)
 
+        in_form = (planted == 1) & (study.part.uses >= 3 * study.part.grams.occurrences)[study.rows]
+        weight = weight * np.where(in_form, FORM_WEIGHT, 1)
         word *= ~study.echoed
         # Few lessons have catchphrases, and their rivals, the everyday clauses, are everywhere.
         catchphrases = [string for string, truth in study.truths.items() if truth.tag == "xc"]
         weight = weight * np.where(np.isin(facts.spellings, catchphrases), CATCHPHRASE_WEIGHT, 1)
-        cost = word + (1 - word) * _junk_cost(study, known)
+        cost = word + (1 - word) * np.where(planted == 0, _SURE_JUNK_COST, _junk_cost(study, known))
 
         targets, weights = np.zeros((2, len(word), KIND.stop), np.float32)
         targets[:, WORD] = word / cost * (1 - _ORDERING * (1 - _merit(study)))
         weights[:, WORD] = cost
         targets[:, WHOLE], weights[:, WHOLE] = _whole(study), 0.3 * word
-        kinds = targets[:, KIND] = _kinds(study)
-        weights[:, KIND] = 0.4 * word[:, None] * (kinds @ _WEIGHT_OF_KIND)[:, None]
+        kinds = targets[:, KIND] = self._kinds(study)
+        weights[:, KIND] = (word * np.where(planted == 1, 2, 0.6) * (kinds @ _WEIGHT_OF_KIND))[:, None]
         return Labels(targets, (weights * weight[:, None] * study.genre.weight).astype(np.float32))
+
+    def _kinds(self, study: Study) -> F32:
+        """The teacher's, unless a language model or CC-CEDICT knows better. A planted word's is what was planted."""
+        kinds, each = _tagged_kinds(study), np.eye(len(KINDS), dtype=np.float32)
+        for row, string in enumerate(study.facts.spellings):
+            sort = self._curated.get(string) if len(string) > 2 else None
+            if (kind := kind_labels().get(string) or _KIND_OF_SORT.get(sort)) and string not in study.truths:
+                kinds[row] = each[KINDS.index(kind)]
+        return kinds
 
 
 def _as_known(study: Study, curated: Bools) -> Array:
@@ -143,35 +170,36 @@ def _loose(study: Study) -> Bools:
     return found
 
 
-def _verdicts(study: Study) -> tuple[F32, F32]:
+def _given_labels(study: Study) -> tuple[F32, F32]:
     """The model's label of each string and that of the disguise: 1, 0, or NaN for none."""
     planted = {string: truth.tag is not None for string, truth in study.truths.items()}
-    verdict, truth = (
+    given, truth = (
         np.array([labels.get(string, np.nan) for string in study.facts.spellings], np.float32)
-        for labels in (verdicts(), planted)
+        for labels in (word_labels(), planted)
     )
-    return verdict, np.where(_aligned(study), truth, np.float32(np.nan))
+    return given, np.where(_aligned(study), truth, np.float32(np.nan))
 
 
 def _junk_cost(study: Study, known: Bools) -> Array:
     """What listing a wrong string costs a reader, if missing a right one costs 1.
 
-    A large index has countless thin collocations, while a mixed or a common long term is just what users come for.
+    Rare collocations are countless, while a common term is just what users come for. So the cost falls with the uses.
     """
     grams = study.part.grams
-    long = np.interp(
-        np.log2(grams.occurrences[study.rows] / default_min_count(grams.characters)), (0, 2, 4), (1.6, 0.45, 0.2)
-    )
-    mixed = np.array([not _ALL_HAN.fullmatch(string) for string in study.facts.spellings], bool)
-    cases = [known, np.array(study.spread), mixed, grams.length[study.rows] > DEFAULT_MAX_LEN]
-    return np.select(cases, [1.3, 1.5, 0.8, long], 1.6)
+    doublings = np.log2(study.part.uses[study.rows] / default_min_count(grams.characters))
+    is_plain = np.array([bool(_PLAIN.fullmatch(string)) for string in study.facts.spellings], bool)
+    of_known, of_plain, of_other = (np.interp(doublings, (0, 2, 4), costs) for costs in _JUNK_COSTS)
+    # A new string is a fragment if it starts or ends inside the coarse teacher's words; a known one, inside both's.
+    is_fragment = np.where(known, study.facts.shares["aligned"], study.facts.shares["coarse_ends"]) < LEAST_ALIGNED
+    cases = [is_fragment, np.array(study.spread), known, is_plain]
+    return np.select(cases, [np.where(known, 1.3, _SURE_JUNK_COST), 1.5, of_known, of_plain], of_other)
 
 
 def _merit(study: Study) -> Array:
     """Lists go by score, so among sure words the common and cohesive nouns and names should come first."""
     common = np.clip(np.log2(np.maximum(study.facts.uses, 1)) / 9, 0, 1)
     cohesive = np.clip(study.part.grams.pmi[study.rows] / 8, 0.3, 1)
-    merit: Array = common * cohesive * (_kinds(study) @ _MERIT_OF_KIND)
+    merit: Array = common * cohesive * (_tagged_kinds(study) @ _MERIT_OF_KIND)
     return merit
 
 
@@ -194,7 +222,7 @@ def _whole(study: Study) -> Array:
     return np.select([evidence.is_known(rows), coined, split, plainly], [as_taught, 1, 0, 1], as_taught)
 
 
-def _kinds(study: Study) -> F32:
+def _tagged_kinds(study: Study) -> F32:
     """A run of words is of the kind of its last, but one that ends in a name or an action is a noun."""
     kinds: F32 = study.facts.last_tag.astype(np.float32) @ _KINDS
     first = study.facts.first_tag.astype(np.float32) @ _KINDS

@@ -1,4 +1,4 @@
-"""Training corpora of many sizes, cut from the annotated texts and disguised."""
+"""Lessons: the training corpora. They are excerpts of many sizes from the annotated texts, with planted words."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -12,14 +12,16 @@ from taoci.ranking.settings import default_min_count
 from taoci.runtime.arrays import I64, U32
 from taoci.text.characters import HAN, LATIN, classes
 from taoci.text.choices import DEFAULT_MAX_LEN, LONGEST_TERM
-from training.coinage import Mint, Stock, gather_stock
-from training.disguises import Disguise, Truth
+from training.coinage import Mint
+from training.disguises import disguise, formulas, people
+from training.disguises.draft import Draft, Truth
 from training.silver import Silver, joined, points, spelled
 from training.sources import MIXTURE, Genre
+from training.stock import Stock
 
 # Characters in an excerpt, and how many such excerpts each text gives.
-EXCERPTS = ((1_000, 8), (3_000, 8), (12_000, 8), (40_000, 5), (150_000, 2), (500_000, 1))
-MIXTURES = 4  # large lessons, each of a share of the texts
+EXCERPTS = ((1_000, 6), (3_000, 8), (12_000, 8), (40_000, 6), (150_000, 3), (400_000, 1))
+MIXTURES = 2  # lessons of about the size of a whole part, each of a fifth of the texts
 
 
 class Text(NamedTuple):
@@ -40,8 +42,8 @@ class Lesson(NamedTuple):
     spread: bool = False  # whether it stands for a whole index, in which thinly spread words are sought
 
 
-def lessons(texts: Sequence[Text], excerpts: Sequence[tuple[int, int]] = EXCERPTS) -> Iterator[Lesson]:
-    stock, random = gather_stock(text.silver for text in texts), Random(0)
+def lessons(texts: Sequence[Text], stock: Stock, excerpts: Sequence[tuple[int, int]] = EXCERPTS) -> Iterator[Lesson]:
+    random = Random(0)
     for text in texts:
         yield _lesson(text, {}, text.silver.chars, np.arange(len(text.silver.chars)))
         for size, times in excerpts:
@@ -54,7 +56,7 @@ def lessons(texts: Sequence[Text], excerpts: Sequence[tuple[int, int]] = EXCERPT
                 )
     shuffled = random.sample(texts, len(texts))
     for number in range(MIXTURES):
-        if chosen := shuffled[number::MIXTURES]:
+        if chosen := shuffled[number::5]:
             sources = tuple(source for text in chosen for source in text.sources)
             yield disguised(Text(sources, MIXTURE, joined(text.silver for text in chosen)), stock, random)
     yield from _spread_lessons(texts, stock, random)
@@ -63,32 +65,32 @@ def lessons(texts: Sequence[Text], excerpts: Sequence[tuple[int, int]] = EXCERPT
 def _spread_lessons(texts: Sequence[Text], stock: Stock, random: Random) -> Iterator[Lesson]:
     """Whole indexes: of all the text, of all but its formal kinds, and small ones full of repeats."""
 
-    def spread(text: Text, change: Callable[[Disguise], None]) -> Lesson:
-        disguise = Disguise(text.silver, text.genre, Mint(stock, random))
-        change(disguise)
-        shown, places = disguise.text.chars, np.arange(len(disguise.text.chars))
-        return Lesson(*text[:2], disguise.text, disguise.truths, shown, places, 5, DEFAULT_MAX_LEN, spread=True)
+    def spread(text: Text, change: Callable[[Draft], None]) -> Lesson:
+        draft = Draft(text.silver, text.genre, Mint(stock, random))
+        change(draft)
+        shown, places = draft.text.chars, np.arange(len(draft.text.chars))
+        return Lesson(*text[:2], draft.text, draft.truths, shown, places, 5, DEFAULT_MAX_LEN, spread=True)
 
     for chosen in (texts, [text for text in texts if text.genre.informal] or texts):
         # Without all its own texts, the table of everyday strings would be empty.
         sources = tuple(text.sources[0] for text in chosen[::3])
-        yield spread(Text(sources, MIXTURE, joined(text.silver for text in chosen)), Disguise.bylines)
+        yield spread(Text(sources, MIXTURE, joined(text.silver for text in chosen)), people.bylines)
     for text in texts:
         yield spread(
-            text._replace(silver=excerpt(text.silver, random.choice((5_000, 50_000)), random)), Disguise.litter
+            text._replace(silver=excerpt(text.silver, random.choice((5_000, 50_000)), random)), formulas.litter
         )
 
 
 def disguised(text: Text, stock: Stock, random: Random) -> Lesson:
-    disguise = Disguise(text.silver, text.genre, Mint(stock, random))
-    disguise.apply()
-    shown = _mistyped(disguise.text.chars, random)
+    draft = Draft(text.silver, text.genre, Mint(stock, random))
+    disguise(draft)
+    shown = _mistyped(draft.text.chars, random)
     if random.random() < 0.15:
         shown = _traditional(shown)
     places = np.arange(len(shown))
     if random.random() < text.genre.spaced:
         shown, places = _spaced(shown)
-    return _lesson(text._replace(silver=disguise.text), disguise.truths, shown, places)
+    return _lesson(text._replace(silver=draft.text), draft.truths, shown, places)
 
 
 def _lesson(text: Text, truths: dict[str, Truth], shown: U32, places: I64) -> Lesson:

@@ -1,30 +1,35 @@
 """From annotated texts to the two networks."""
 
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from functools import cache
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from taoci.lexicon.dictionary import Dictionary, build_dictionary, general_dictionary
+from taoci.lexicon.dictionary import build_dictionary, general_dictionary
 from taoci.lexicon.source import source_lines
 from taoci.ranking.evidence import Evidence
 from taoci.ranking.features import first_features, second_features
-from taoci.ranking.judging import CONTENDING, guess
+from taoci.ranking.judging import contenders, guess
 from taoci.ranking.network import WORD, Features, Knowledge, Model, Network
 from taoci.ranking.part import Part
 from taoci.ranking.visits import visit_part
 from taoci.runtime.arrays import I64, Array
 from taoci.text.characters import HAN, classes
 from training.fitting import Examples, averaged, examples_of, fit, pooled
+from training.headwords import Headwords
 from training.knowledge import Library
 from training.labels import Labeller, Labels
 from training.lessons import EXCERPTS, Text, lessons
+from training.stock import gather_stock, stocked_headwords
 from training.studies import Study, study
 
-FIRST_HIDDEN, FIRST_EPOCHS = (32,), 14
-SECOND_HIDDEN, SECOND_EPOCHS, SECOND_NETWORKS = (32, 16), 12, 6
-# The shares of the dictionary's rarer words that a lesson is taught without, so that they count as new.
-FORGOTTEN = (0.1, 0.3)
+FIRST_HIDDEN, FIRST_EPOCHS = (32,), 10
+SECOND_HIDDEN, SECOND_EPOCHS, SECOND_NETWORKS = (32, 16), 8, 5
+# The shares of the dictionary's rarer words that lessons are taught without, so that they count as new.
+FORGOTTEN = (0, 0.1, 0.3)
+_MOST_WORTH = 6  # of a common string, where a rare one has 1
 _COMMON_WORD = 300
 SCRAMBLED = 0.08  # of the smaller lessons
 _MOST_SCRAMBLED = 200_000
@@ -42,38 +47,44 @@ class Course(NamedTuple):
 
 def build_model(
     texts: Sequence[Text],
-    curated: Set[str],
+    headwords: Headwords,
     excerpts: Sequence[tuple[int, int]] = EXCERPTS,
     forgotten: Sequence[float] = FORGOTTEN,
 ) -> Model:
-    library = Library({text.sources[0]: text.silver for text in texts}, general_dictionary())
-    studies = [study(lesson) for lesson in lessons(texts, excerpts)]
-    return train(courses(studies, library, curated, forgotten), library.knowledge())
+    stock = gather_stock((text.silver for text in texts), headwords)
+    planted = stocked_headwords(stock)
+    library = Library({text.sources[0]: text.silver for text in texts}, headwords, planted, general_dictionary())
+    studies = list(filter(None, map(study, lessons(texts, stock, excerpts))))
+    labeller = Labeller(studies, headwords, library.knowledge())
+    hidden = [hidden_words(planted, share) for share in forgotten]
+    return train(courses(studies, map(labeller.label, studies), library, hidden), library.knowledge())
 
 
-def forgetful_dictionary(share: float, random: np.random.Generator) -> Dictionary:
-    def remembered(line: str) -> bool:
-        word, frequency, _ = line.split()
-        return len(word) == 1 or int(frequency) >= _COMMON_WORD or random.random() >= share
-
-    return build_dictionary(filter(remembered, source_lines()))
+def hidden_words(planted: Set[str], share: float) -> set[str]:
+    """The planted headwords, and a share of the general dictionary's rarer words."""
+    random, entries = Random(share), map(str.split, source_lines())
+    rarer = (word for word, frequency, _ in entries if len(word) > 1 and int(frequency) < _COMMON_WORD)
+    return {*planted, *(word for word in rarer if random.random() < share)}
 
 
 def courses(
-    studies: Sequence[Study], library: Library, curated: Set[str], forgotten: Sequence[float] = FORGOTTEN
+    studies: Sequence[Study], labels: Iterable[Labels], library: Library, hidden: Sequence[Set[str]]
 ) -> list[Course]:
-    random = np.random.default_rng(0)
-    dictionaries = [general_dictionary()] * 3 + [forgetful_dictionary(share, random) for share in forgotten]
-    knowledge = {sources: library.knowledge(sources) for sources in {study.sources for study in studies}}
-    labeller = Labeller(studies, curated, library.knowledge())
-    made = []
-    for number, each in enumerate(studies):
-        labels = labeller.label(each)
+    """The studies take turns at doing without each set of `hidden` words, and without none."""
+    random, made = np.random.default_rng(0), []
+    views = [(general_dictionary(), library.headword_table(set()))] + [
+        (
+            build_dictionary(line for line in source_lines() if line.split()[0] not in words),
+            library.headword_table(words),
+        )
+        for words in hidden
+    ]
+    knowledge = cache(lambda sources, view: library.knowledge(sources, views[view][1]))
+    for number, (each, its_labels) in enumerate(zip(studies, labels, strict=True)):
         if random.random() < SCRAMBLED and len(each.part.text) < _MOST_SCRAMBLED:
             each = each._replace(part=scrambled(each.part, random))
-        made.append(
-            Course(each, labels, each.evidence(dictionaries[number % len(dictionaries)]), knowledge[each.sources])
-        )
+        view = number % len(views)
+        made.append(Course(each, its_labels, each.evidence(views[view][0]), knowledge(each.sources, view)))
     return made
 
 
@@ -86,6 +97,7 @@ def scrambled(part: Part, random: np.random.Generator) -> Part:
 
 
 def train(courses: Sequence[Course], knowledge: Knowledge) -> Model:
+    """The second network is fitted to what the first passes on."""
     random = np.random.default_rng(0)
     examples = pooled(each for course in courses for each in first_examples(course, random))
     first = fit(examples, FIRST_HIDDEN, FIRST_EPOCHS, random)
@@ -96,8 +108,8 @@ def train(courses: Sequence[Course], knowledge: Knowledge) -> Model:
 
 def first_examples(course: Course, random: np.random.Generator) -> Iterator[Examples]:
     rows, evidence = course.study.rows, course.evidence
-    chance = np.where(evidence.is_known(rows), 0.15, np.where(course.labels.targets[:, WORD] < 0.02, 0.15, 0.6))
-    chance *= np.isin(rows, evidence.hopeful(slice(0, len(evidence.bits))))
+    chance = np.where(evidence.is_known(rows), 0.08, np.where(course.labels.targets[:, WORD] < 0.02, 0.08, 0.4))
+    chance *= np.isin(rows, evidence.worth_asking(slice(0, len(evidence.bits))))
     return _drawn(course, chance, lambda drawn: first_features(evidence, drawn, course.knowledge), random)
 
 
@@ -106,25 +118,28 @@ def second_examples(course: Course, first: Network, random: np.random.Generator)
     guesses = guess(evidence, Model(first, first, course.knowledge))
 
     def features(drawn: I64) -> Features:
-        visits = visit_part(course.study.part, drawn, evidence.is_known(drawn), evidence.lookup)
+        visits = visit_part(course.study.part, drawn, evidence)
         return second_features(evidence, drawn, course.knowledge, guesses, visits)
 
     # Most words of the dictionary are plain cases. A few hopeless strings are drawn too, since `--all` judges them.
     plain = (guesses.word[rows] > 0.9) & (course.study.facts.shares["name"] < 0.5)
-    chance = np.where(evidence.is_known(rows), np.where(plain, 0.2, 0.5), 1)
-    chance = np.where(guesses.word[rows] >= CONTENDING, chance, 0.02 * (guesses.word[rows] > 0))
+    chance = np.where(evidence.is_known(rows), np.where(plain, 0.1, 0.4), 0.7)
+    contends = np.isin(rows, contenders(evidence, guesses))
+    chance = np.where(contends, chance, 0.01 * (guesses.word[rows] > 0))
     return _drawn(course, chance, features, random)
 
 
 def _drawn(
     course: Course, chance: Array, features: Callable[[I64], Features], random: np.random.Generator
 ) -> Iterator[Examples]:
-    """Each candidate with its chance. The fewer of a sort are drawn, the more each weighs."""
+    """A sample of the candidates, each weighted to stand for those left out.
+
+    An error costs more the commoner the string is, so a common string is both drawn more often and weighs more.
+    """
     targets, weights = course.labels
+    worth = np.clip(course.evidence.uses[course.study.rows] / 8, 1, _MOST_WORTH**2) ** 0.5
+    chance = np.minimum(chance * worth, 1)
     drawn = np.flatnonzero((random.random(len(chance)) < chance) & (weights[:, WORD] > 0))
-    if not len(drawn):
-        return
-    rows = course.study.rows[drawn]
-    # A common string matters more to a reader, and to a segmenter that is given the list.
-    worth = np.clip(course.evidence.grams.occurrences[rows] / 8, 1, 30) ** 0.3 / np.maximum(chance[drawn], 0.1)
-    yield examples_of(features(rows), targets[drawn], weights[drawn] * worth[:, None].astype("f4"))
+    if len(drawn):
+        scale = (worth[drawn] / np.maximum(chance[drawn], 0.08)).astype(np.float32)
+        yield examples_of(features(course.study.rows[drawn]), targets[drawn], weights[drawn] * scale[:, None])

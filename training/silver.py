@@ -1,4 +1,4 @@
-"""Text with the teachers' cuts and tags, as columns with a value for each character."""
+"""Text that programs have annotated ("silver", not gold): the teachers' cuts and tags, for each character."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

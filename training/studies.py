@@ -1,16 +1,17 @@
-"""A lesson as the ranking sees it, with what the teachers made of its strings."""
+"""A study: a lesson counted as the ranking counts a part, with what the teachers made of each candidate."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from taoci.cutting.segmenter import Segmenter
 from taoci.lexicon.dictionary import Dictionary
 from taoci.measuring.trie import rows_of
 from taoci.ranking.cleaning import MARGIN, Cleaned, clean
 from taoci.ranking.evidence import Evidence, gather_evidence
 from taoci.ranking.part import Part, count_part
 from taoci.runtime.arrays import I64, Bools
-from training.disguises import Truth
+from training.disguises.draft import Truth
 from training.facts import Facts, gather_facts
 from training.lessons import Lesson
 from training.silver import spelled
@@ -32,10 +33,11 @@ class Study(NamedTuple):
     echoed: Bools  # which of them occur almost only in copies of the same clauses
 
     def evidence(self, dictionary: Dictionary) -> Evidence:
-        return gather_evidence(self.part.grams, self.part.uses, self.spread, dictionary)
+        return gather_evidence(self.part.grams, self.part.uses, self.spread, dictionary, Segmenter(grain="fine"))
 
 
-def study(lesson: Lesson) -> Study:
+def study(lesson: Lesson) -> Study | None:
+    """None if the lesson has no candidate."""
     cleaned = clean([spelled(lesson.shown)])
     if not lesson.spread:
         part = count_part(cleaned, lesson.min_count, lesson.longest)
@@ -51,6 +53,8 @@ def study(lesson: Lesson) -> Study:
         echoed = rows_of(count_part(cleaned, _LEAST_SETTINGS, lesson.longest).grams, part.grams.spell(rows)) < 0
         kept = echoed | _is_thin(part, rows)
         rows, echoed = rows[kept], echoed[kept]
+    if not len(rows):
+        return None
     facts = gather_facts(lesson, part.grams.spell(rows).tolist())
     return Study(lesson.sources, lesson.genre, lesson.truths, lesson.spread, part, rows, facts, echoed)
 

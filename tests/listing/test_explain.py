@@ -53,3 +53,15 @@ def test_without_current_scores_it_does_not_guess(story):
         index.add_texts(story)
         explanation = index.query("苔灯", explain=True).explanation
         assert (explanation.listed, explanation.verdict.kind) == (None, "unscored")
+
+
+def test_a_cohesive_phrase_is_explained_by_the_cut_that_won(story):
+    lines = [
+        f"{who}{when}打开窗户{then}。" for who in "我你他她" for when in "就才又也" for then in ("看", "听", "喊", "")
+    ]
+    with taoci.Index.temporary() as index:
+        index.add_texts([*story, *lines])
+        index.score()
+        cut = explained(index, "打开窗户")["other_cut"]
+    assert cut["cut"] == "打开 | 窗户"
+    assert 25 < cut["times"] <= cut["sampled"] <= 50

@@ -3,21 +3,24 @@
 import math
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from taoci.cutting.segmenter import Segmenter
 from taoci.errors import TaociError
 from taoci.lexicon.dictionary import general_dictionary, levels, probabilities
-from taoci.ranking import cuts
+from taoci.ranking import cuts, surroundings
 from taoci.ranking.cleaning import MARGIN, Cleaned, clean
 from taoci.ranking.evidence import share_within
 from taoci.ranking.joiners import term_characters
 from taoci.ranking.network import Network
 from taoci.ranking.part import count_part
+from taoci.ranking.reconciling import peer_kinds
+from taoci.ranking.visits import Visits
 from taoci.text.spelling import code_points
 
 quick = settings(max_examples=40, derandomize=True, deadline=None)
@@ -37,9 +40,14 @@ def test_a_long_clause_is_read_once_and_a_short_one_in_each_setting():
     assert cleaned("早上，很好，走吧。\n晚上，很好，睡吧。").count("很好") == 2
 
 
-def test_a_short_line_is_read_once_for_each_doubling_and_stands_for_all_its_copies():
-    text, copies, _ = clean(["好耶\n" * 20])
-    assert copies[np.flatnonzero(text == ord("耶"))].tolist() == [1, 2, 4, 8, 5]
+@pytest.mark.parametrize(
+    ("clause", "stands_for"),
+    [("好耶\n", [1, 2, 4, 8, 5]), ("今天的天气和昨天的一样好耶。", [3, 4, 8, 5]), ("很" * 40 + "好耶。", [20])],
+    ids=["short line", "clause of a form", "long clause"],
+)
+def test_a_repeated_clause_is_read_once_for_each_doubling_and_stands_for_all_its_copies(clause, stands_for):
+    text, copies, _ = clean([clause * 20])
+    assert copies[np.flatnonzero(text == ord("耶"))].tolist() == stands_for
 
 
 @pytest.mark.parametrize("litter", ['<a href="x">', "@小猫猫:", "[微笑]", "://t.example/a.b"])
@@ -105,14 +113,16 @@ def test_the_best_cut_is_the_likeliest_but_for_the_strings_own_entry(string):
     assert cut.bits[0] == pytest.approx(-math.log2(probability), rel=1e-4)
 
 
-@pytest.mark.parametrize(("text", "start", "stop"), [("他研究生命起源", 3, 5), ("省委书记说", 1, 4), ("和服务", 0, 2)])
-def test_a_visit_weighs_every_cut_of_the_surroundings(text, start, stop):
-    ways = list(all_cuts(text, (start, stop)))
-    lookup = cuts.Lookup.of(general_dictionary())
-    notes = cuts.look_around(points(text), np.array([MARGIN + start]), np.array([stop - start], np.uint8), lookup)[0]
-    for note, wanted in ((cuts.LEFT_CUT, {start}), (cuts.RIGHT_CUT, {stop}), (cuts.BOTH_CUTS, {start, stop})):
-        share = sum(p for ends, p in ways if wanted <= set(ends)) / sum(p for _, p in ways)
-        assert notes[note] / cuts.CERTAIN == pytest.approx(share, abs=1e-3)
+@pytest.mark.parametrize("line", ["他研究生命起源", "省委书记说，好", "产品和服务", "用𠮷野家的Wi-Fi"])
+def test_a_visit_notes_the_neighbours_and_the_segmenters_cuts(line):
+    text, segmenter = points(line), Segmenter(grain="fine")
+    spans = np.array([(MARGIN + start, MARGIN + stop) for start, stop in combinations(range(len(line) + 1), 2)])
+    lengths, lookup = np.diff(spans)[:, 0].astype(np.uint8), cuts.Lookup.of(general_dictionary())
+    notes = surroundings.look_around(text, spans[:, 0], lengths, lookup, segmenter)
+    for (start, stop), note in zip(spans, notes.tolist(), strict=True):
+        is_cut = segmenter.starts(text[start - 3 : stop + 3])[3:-3].tolist()
+        assert note[: surroundings.SETTING] == np.minimum(text[[start - 2, start - 1, stop, stop + 1]], 0xFFFF).tolist()
+        assert note[surroundings.STARTS_WORD : surroundings.TAG_BEFORE] == [is_cut[0], is_cut[-1], sum(is_cut[1:-1])]
 
 
 def test_a_network_is_a_matrix_product_and_serves_only_the_features_it_knows():
@@ -135,3 +145,26 @@ def test_uses_inside_longer_words_are_shared_out_by_side():
     share_within(grams, word, within := np.zeros((len(strings), 2), np.float32))
     found = {string: tuple(shares) for string, shares in zip(strings, within.tolist(), strict=True) if any(shares)}
     assert found == {"诺娜": (1, 0), "甲诺": (0, 1), "耶娜": (0.25, 0), "乙耶": (0, 0.5)}
+
+
+neighbour_lists = st.lists(st.lists(st.integers(0, 4), min_size=1, max_size=6), min_size=1, max_size=6)
+
+
+@quick
+@given(neighbour_lists)
+def test_visits_are_summarised_for_each_string(lists):
+    visits, values = Visits(None, np.array(list(map(len, lists)), np.uint8)), np.concatenate(lists)
+    assert visits.mean(values) == pytest.approx([sum(own) / len(own) for own in lists])
+    assert visits.shares(values, 5)[:, 2] == pytest.approx([own.count(2) / len(own) for own in lists])
+    assert visits.variety(values) == pytest.approx([len(set(own)) / len(own) for own in lists])
+
+
+@quick
+@given(neighbour_lists)
+def test_a_word_takes_the_kinds_of_the_other_words_with_its_neighbours(lists):
+    kinds, usual = np.random.default_rng(0).random((len(lists), 3)), np.array([0.5, 0.3, 0.2])
+    found = peer_kinds(np.concatenate(lists), np.array(list(map(len, lists)), np.uint8), kinds, usual)
+    for word, own in enumerate(lists):
+        others = [(kinds[n] / len(its) ** 0.5, its) for n, its in enumerate(lists) if n != word]
+        votes = [2 * usual + sum(vote * its.count(neighbour) for vote, its in others) for neighbour in own]
+        assert found[word] == pytest.approx(np.mean([np.sqrt(each / each.sum()) for each in votes], axis=0), rel=1e-4)

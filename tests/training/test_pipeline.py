@@ -5,19 +5,33 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from training.coinage import Mint, gather_stock
-from training.disguises import Disguise
+from training.coinage import Mint
+from training.disguises import formulas, people, short_lines, terms
+from training.disguises.draft import Draft
 from training.facts import gather_facts
 from training.fitting import averaged
+from training.headwords import Sort, sorted_headwords
 from training.lessons import Text, disguised
 from training.model import build_model
 from training.sources import FICTION, NEWS, TECHNICAL, Genre
+from training.stock import gather_stock
 
 from taoci.ranking import judging
 from taoci.ranking.network import Model, Network
 from taoci.ranking.ranker import shipped_ranker
-from training import labels, silver, verdicts
+from training import labels, silver, string_labels
 
+HEADWORDS = sorted_headwords(
+    [
+        "# CC-CEDICT",
+        "問題 问题 [wen4 ti2] /question/",
+        "系統 系统 [xi4 tong3] /system/",
+        "風力發電 风力发电 [feng1 li4 fa1 dian4] /wind power/",
+        "苔蘚鹼 苔藓碱 [tai2 xian3 jian3] /bryotine (chemistry)/",
+        "霧嶼鎮 雾屿镇 [Wu4 yu3 Zhen4] /Wuyu town, seat of a college/",
+        "霧嶼大學 雾屿大学 [Wu4 yu3 Da4 xue2] /Wuyu University, in Wuyu town/",
+    ]
+)
 WORDS = {
     "PER": "林望舒 赵青岚 周小满 阿廖沙|·|彼得罗夫 玛丽娜|·|索科洛娃",
     "LOC": "北京 上海 青岛市",
@@ -55,10 +69,10 @@ def test_a_model_is_fitted_saved_and_used(texts, tmp_path, monkeypatch):
         "发现问题": False,
         "已经发现": False,
     }
-    monkeypatch.setattr(labels, "verdicts", lambda: judged)
-    build_model(texts, {"问题", "系统"}, excerpts=[(4_000, 2)], forgotten=()).save(tmp_path / "model.npz")
+    monkeypatch.setattr(labels, "word_labels", lambda: judged)
+    build_model(texts, HEADWORDS, excerpts=[(4_000, 2)], forgotten=()).save(tmp_path / "model.npz")
     ranker = shipped_ranker()._replace(model=Model.load(tmp_path / "model.npz"))
-    found = judging.judge_part([(b"", silver.spelled(annotated("unseen").chars))], ranker, 5, 24, 0.5, map)
+    found = judging.judge_part([(b"", silver.spelled(annotated("unseen").chars))], ranker, 5, 24, 0.5)
     listed = set(found.words.tolist())
     assert listed >= {"林望舒", "潮汐电站", "阿廖沙·彼得罗夫", "问题"}
     assert not listed & {"望舒", "汐电站", "的问题", "发现问题"}
@@ -67,7 +81,7 @@ def test_a_model_is_fitted_saved_and_used(texts, tmp_path, monkeypatch):
 def test_facts_are_shares_of_a_strings_occurrences():
     text = silver.written("看/v B|超/n 。/w 看/v B/nz 超过/v 。/w 看/v B|超/n \n/w")
     always_spaced = Genre("spaced", spaced=1)
-    stock = gather_stock([annotated(0)])
+    stock = gather_stock([annotated(0)], HEADWORDS)
     lesson = next(
         lesson
         for seed in range(200)
@@ -80,15 +94,25 @@ def test_facts_are_shares_of_a_strings_occurrences():
     assert facts.shares["fine_ends"] == pytest.approx([2 / 3, 1])
 
 
+def test_headwords_are_sorted_by_the_first_telling_word_of_the_gloss():
+    assert HEADWORDS["雾屿镇"] == Sort.PROPER | Sort.PLACE
+    assert HEADWORDS["雾屿大学"] == Sort.PROPER | Sort.ORGANIZATION
+    assert HEADWORDS["苔藓碱"] == Sort.COMMON | Sort.NOUN | Sort.SCIENCE
+
+
 @pytest.mark.parametrize(
-    "change", ["cast", "terms", "phrases", "officials", "bylines", "short_comments", "litter", "clipped"]
+    "change",
+    [
+        *(people.cast, people.places_and_groups, people.officials, people.bylines, formulas.forms, formulas.litter),
+        *(terms.terms, terms.tagged_nouns, short_lines.comments, short_lines.queries),
+    ],
 )
 def test_a_disguise_changes_the_text_and_keeps_its_lines_whole(texts, change):
-    changed = 0
-    for seed in range(8):
-        disguise = Disguise(texts[2].silver, FICTION, Mint(gather_stock([texts[2].silver]), random.Random(seed)))
-        getattr(disguise, change)()
-        text = disguise.text
+    changed, stock = 0, gather_stock([texts[2].silver], HEADWORDS)
+    for seed in range(6):
+        draft = Draft(texts[2].silver, FICTION, Mint(stock, random.Random(seed)))
+        change(draft)
+        text = draft.text
         changed += not np.array_equal(text.chars, texts[2].silver.chars)
         assert text.chars[-1] == ord("\n")
         assert text.coarse[text.line_starts()[:-1]].all()
@@ -103,11 +127,11 @@ def test_changes_replace_and_insert():
 
 
 def test_no_withheld_string_is_labelled_or_written_in_the_package():
-    assert not verdicts.withheld(list(verdicts.verdicts())).any()
-    for path in Path(verdicts.__file__).parent.glob("*.py"):
+    assert not string_labels.withheld(list(string_labels.word_labels())).any()
+    for path in Path(string_labels.__file__).parent.rglob("*.py"):
         runs = [run for run in path.read_text("utf-8").split() if not run.isascii()]
         strings = {run[at : at + size] for run in runs for at in range(len(run)) for size in range(2, 12)}
-        assert not verdicts.withheld(list(strings)).any(), path
+        assert not string_labels.withheld(list(strings)).any(), path
 
 
 def test_an_averaged_network_gives_the_mean_of_its_members():

@@ -192,6 +192,7 @@ def explanation(snapshot: Snapshot, found: Figures, new_work: Callable[[], "Work
     return explain(
         found,
         figures_of_longer,
+        lambda: [(each.before, each.after) for each in examples(snapshot, found.string, 50, 0.25, None).sentences],
         snapshot.manifest,
         is_scored=any(table.ranked_from == table.default_min_count for table in tables(snapshot)),
         decision=Decisions(snapshot.data.parent).get(found.string) if can_be_decided else None,

@@ -1,4 +1,4 @@
-"""The word lattice of a text: its arcs, its best path, and the sums over all its paths. These are steps for kernels.
+"""The word lattice of a text: its arcs and its best path. These are steps for kernels.
 
 An *arc* is one occurrence of a lexicon's word. Every single character is an arc too, so every text has a path.
 Arcs are rows of START, STOP and the word's value, in order of START. The caller gives each arc a weight.
@@ -141,21 +141,3 @@ def best_after(arcs: I32, weights: F64, join: Any, best: F64, first_arc: I32) ->
         weight, start = join(weights[arc], best[u64(arcs[arc, STOP])]), u64(arcs[arc, START])
         if weight > best[start]:
             best[start], first_arc[start] = weight, arc
-
-
-@inlined
-def sum_before(arcs: I32, weights: F64, origin: int, size: int, sums: F64) -> None:
-    """The forward pass: the total probability of the paths from `origin` to each place."""
-    for place in range(size + 1):
-        sums[place] = place == origin
-    for arc in range(len(weights)):
-        sums[u64(arcs[arc, STOP])] += sums[u64(arcs[arc, START])] * weights[arc]
-
-
-@inlined
-def sum_after(arcs: I32, weights: F64, size: int, sums: F64) -> None:
-    """The backward pass. The chance of a cut at a place is its two sums multiplied, over the sum of all paths."""
-    for place in range(size + 1):
-        sums[place] = place == size
-    for arc in range(len(weights) - 1, -1, -1):
-        sums[u64(arcs[arc, START])] += weights[arc] * sums[u64(arcs[arc, STOP])]

@@ -1,7 +1,8 @@
-"""Why a string is in the default list, or why it is not. It needs only the figures of a few strings."""
+"""Why a string is in the default list, or why it is not. It needs only a few strings' figures and sentences."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +25,7 @@ _NUMBER_CHARACTERS = frozenset(MEMBERS[Role.NUMERAL] + MEMBERS[Role.DATE])
 _FUNCTION_CHARACTERS = frozenset("".join(MEMBERS[kind] for kind in FUNCTION_ROLES))
 
 TEMPLATES = {
-    # Verdicts
+    # Whether it is listed
     "rejected": "Not listed: it was rejected in review.",
     "accepted": "Listed: it was accepted in review.",
     "absent": "Not listed: it never occurs in the indexed text.",
@@ -54,8 +55,9 @@ TEMPLATES = {
     "number": "It looks like a number or a date.",
     "phrase": "It looks like a phrase: {char} at its edge mostly serves as a word by itself.",
     "little_evidence": "Weakest at the split {head} | {tail}, and {count} occurrences are little evidence.",
-    "outdone": "Weakest at the split {head} | {tail}. Its sentences read better cut in other ways, or it "
-    "stands mostly in repeated text.",
+    "other_cut": "The segmenter cuts it as {cut} in {times} of {sampled} sampled sentences.",
+    "unlike_word": "The segmenter keeps it whole in {times} of {sampled} sampled sentences, but its spelling and "
+    "its neighbours are unlike a word's.",
     "known": "A known word: the general dictionary has it, so `new=True` leaves it out.",
     # What to do
     "lower_the_cut": "To list it, give `min_score={cut}`, or accept it in `taoci review`.",
@@ -88,12 +90,16 @@ class Explanation:
 def explain(
     figures: Figures,
     figures_of: Callable[[str], Figures | None],
+    sentences: Callable[[], Sequence[tuple[str, str]]],
     manifest: Manifest,
     *,
     is_scored: bool,
     decision: str | None = None,
 ) -> Explanation:
-    """Explain one folded string. `figures_of` is asked about a few longer ones, and may decline."""
+    """Explain one folded string. `figures_of` is asked about a few longer ones, and may decline.
+
+    `sentences` gives the text before and after some of its occurrences. It is called only if the figures tell nothing.
+    """
     string = figures.string
     known = bool(general_dictionary().contains(np.array([string]))[0])
     decides = decision == "rejected" or figures.count  # an accepted word is listed only while the text holds it
@@ -104,8 +110,9 @@ def explain(
     if figures.count > 1 and len(string) > 1:
         reasons += _strengths(figures) if listed else _weaknesses(figures, figures_of)
     if verdict.kind in ("below_cut", "dismissed") and not reasons:
-        kind = "little_evidence" if figures.count < _FEW_OCCURRENCES else "outdone"
-        reasons.append(_reason(kind, **_split(figures), count=figures.count))
+        sample = sentences() if figures.count >= _FEW_OCCURRENCES else ()
+        weakest = _reason("little_evidence", **_split(figures), count=figures.count)
+        reasons.append(_commonest_cut(string, sample) if sample else weakest)
     if verdict.kind == "below_cut" and (figures.score or 0) >= _WORTH_A_LOWER_CUT:
         reasons.append(_reason("lower_the_cut", cut=math.floor(10 * (figures.score or 0)) / 10))
     elif verdict.kind in ("below_cut", "dismissed", "too_spread", "too_rare", "no_term"):
@@ -188,6 +195,19 @@ def _weaknesses(figures: Figures, figures_of: Callable[[str], Figures | None]) -
         yield _reason("number")
     elif ends := [char for char in (string[-1], string[0]) if char in _FUNCTION_CHARACTERS]:
         yield _reason("phrase", char=ends[0])
+
+
+def _commonest_cut(string: str, sentences: Sequence[tuple[str, str]]) -> Reason:
+    """The words that most often cover the string, by the segmenter that the ranking consults."""
+    from taoci.cutting.segmenter import Segmenter
+
+    segmenter, cuts = Segmenter(grain="fine"), Counter[str]()
+    for before, after in sentences:
+        start, end = len(before), len(before) + len(string)
+        tokens = segmenter.tokenize(before + string + after)
+        cuts[" | ".join(token.word for token in tokens if token.end > start and token.start < end)] += 1
+    cut, times = cuts.most_common(1)[0]
+    return _reason("unlike_word" if cut == string else "other_cut", cut=cut, times=times, sampled=len(sentences))
 
 
 def _commonest(neighbours: Mapping[str, int]) -> tuple[str, int]:

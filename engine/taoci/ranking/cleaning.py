@@ -1,4 +1,4 @@
-"""A part's text as the ranking reads it: without markup, and with each repeated clause once."""
+"""A part's text as the ranking reads it: without markup, and with only a few copies of a repeated clause."""
 
 import re
 from collections.abc import Sequence
@@ -10,11 +10,12 @@ from taoci.runtime.arrays import I32, I64, U8, U32, U64
 from taoci.runtime.kernels import kernel
 from taoci.text.roles import Role, roles
 
-MARGIN = 4  # line ends at both ends of the text, so that a look around needs no test
+MARGIN = 4  # line ends are added at both ends of the text, so that kernels can read past a string without a bounds test
 
-_SHORT_CLAUSE = 8  # so short a clause is a repeat only if its neighbours repeat too
-_SHORT_LINE = 12  # so short a line may be a catchphrase: one copy is kept for each doubling
-_LONG_CLAUSE = 200  # from this length any edge ends a clause
+_SHORT_CLAUSE = 8  # a clause this short counts as a repeat only if the clauses beside it are the same too
+_SHORT_LINE = 12  # a line this short may be a catchphrase, so its second copy is kept too
+_FORMULA = 30  # a repeated clause up to this length is kept at its 4th, 8th, 16th… copy, so that a form's terms count
+_LONG_CLAUSE = 200  # a clause this long ends at the next character that is no word character
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _LINE_END, _PLAIN = ord("\n"), int(Role.PLAIN)
 _ENDINGS = 1 << Role.LINE_END | 1 << Role.STOP | 1 << Role.COMMA
@@ -53,7 +54,7 @@ def clean(blocks: Sequence[str]) -> Cleaned:
 
 
 def _without_markup(block: str) -> str:
-    """A tag ends a clause but no line, or the caption of a link would pass for a catchphrase."""
+    """A tag becomes a semicolon. As a line end, it would leave a link's caption alone on a line, like a catchphrase."""
     for sign, pattern in _MARKUP.items():
         block = pattern.sub("；" if sign == "<" else "\n", block) if sign in block else block
     return block
@@ -61,6 +62,7 @@ def _without_markup(block: str) -> str:
 
 @kernel
 def _cut_clauses(text: U32, role: U8, ends: I32, keys: U64) -> int:
+    """Fill in each clause's end and hash, and return the number of clauses."""
     found = start = 0
     key = u64(0)
     for i in range(len(text)):
@@ -75,7 +77,10 @@ def _cut_clauses(text: U32, role: U8, ends: I32, keys: U64) -> int:
 
 @kernel
 def _count_copies(text: U32, ends: I32, keys: U64, settings: U64, table: I32, copies: I32) -> None:
-    """A slot of `table` holds 1 + the last clause that was kept of its kind, and how many there have been."""
+    """Fill in how many copies each kept clause stands for, and leave 0 for a dropped one.
+
+    `table` is a hash table of distinct clauses: 1 + the number of the last copy that was kept, and the copies seen.
+    """
     for clause in range(1, len(ends)):
         start, stop = ends[clause - 1], ends[clause]
         opens, closes = text[start - 1] == _LINE_END, text[stop - 1] == _LINE_END
@@ -87,7 +92,9 @@ def _count_copies(text: U32, ends: I32, keys: U64, settings: U64, table: I32, co
         while table[slot, 0] and settings[table[slot, 0] - 1] != key:
             slot = slot + u64(1) & u64(len(table) - 1)
         seen = table[slot, 1]
-        if not seen or (opens and closes and stop - start <= _SHORT_LINE and not seen & seen + 1):
+        doubled = not seen & seen + 1  # this copy's number is a power of two
+        longest = _FORMULA if seen > 1 else _SHORT_LINE * (opens and closes)
+        if not seen or (doubled and stop - start <= longest):
             table[slot, 0] = clause + 1
         table[slot, 1] = seen + 1
         copies[table[slot, 0] - 1] += 1
@@ -102,5 +109,5 @@ def _copy_clauses(source: U32, ends: I32, copies: I32, target: U32) -> None:
                 target[u64(at)] = source[u64(i)]
                 at += 1
         elif source[ends[clause] - 1] == _LINE_END:
-            target[at - 1] = _LINE_END  # the next line still starts one
+            target[at - 1] = _LINE_END  # the dropped clause ended a line, so the last kept one does now
         start = ends[clause]

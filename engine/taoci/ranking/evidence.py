@@ -1,9 +1,10 @@
-"""What is worked out once for a whole table of strings, before any is judged."""
+"""Evidence: what is looked up or worked out for every row of a table of strings, before any is judged."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from taoci.cutting.segmenter import Segmenter
 from taoci.lexicon.dictionary import Dictionary, levels, probabilities
 from taoci.measuring.grams import LEFT, RIGHT, Grams
 from taoci.ranking.cuts import Lookup, entries_of
@@ -14,6 +15,8 @@ from taoci.text.characters import classes
 from taoci.text.choices import LONGEST_TERM
 from taoci.text.roles import Role, roles
 
+_IN_FORMS = 2  # uses for each one that cleaning kept
+
 
 class Evidence(NamedTuple):
     """Each array has a value for each row of `grams`."""
@@ -23,9 +26,10 @@ class Evidence(NamedTuple):
     spread: bool  # whether the table is that of a whole index, and not of one part
     dictionary: Dictionary
     lookup: Lookup
-    entries: U16  # in the dictionary
-    keys: U64  # the hashes of their simplified forms
-    first: U32  # characters
+    segmenter: Segmenter
+    entries: U16  # the entry in the general dictionary, or 0
+    keys: U64  # the hash of the simplified form
+    first: U32  # the first character
     bits: F32  # log2 of the count
     extension: I32  # [rows, LEFT and RIGHT]: the commonest string that is one word character longer, or else itself
     extended: F32  # likewise, the share of the occurrences that lie in that string, or else 0
@@ -35,15 +39,21 @@ class Evidence(NamedTuple):
     def is_known(self, rows: Array | slice) -> Bools:
         return levels(self.entries[rows]) > 0
 
-    def hopeful(self, rows: slice) -> I64:
-        """The candidates among these rows, but for new strings that never occur outside one longer string."""
+    def worth_asking(self, rows: slice) -> I64:
+        """The candidates among these rows, less the new ones that never occur outside one longer string.
+
+        Those stay if they stand in repeated clauses, since a term in a form may have no other setting.
+        """
         apart = np.maximum(self.extended[rows, LEFT], self.extended[rows, RIGHT]) < 1
-        numbers: I64 = rows.start + np.flatnonzero(self.grams.candidate[rows] & (apart | self.is_known(rows)))
+        repeated = self.uses[rows] >= _IN_FORMS * self.grams.occurrences[rows]
+        numbers: I64 = rows.start + np.flatnonzero(
+            self.grams.candidate[rows] & (apart | repeated | self.is_known(rows))
+        )
         return numbers
 
 
 def gather_evidence(
-    grams: Grams, uses: I64, spread: bool, dictionary: Dictionary, allocate: Allocator = np.zeros
+    grams: Grams, uses: I64, spread: bool, dictionary: Dictionary, segmenter: Segmenter, allocate: Allocator = np.zeros
 ) -> Evidence:
     size, lookup = len(grams.length), Lookup.of(dictionary)
     entries, keys, first = allocate(size, np.uint16), allocate(size, np.uint64), allocate(size, np.uint32)
@@ -62,11 +72,16 @@ def gather_evidence(
         familiar += int(counts[pairs][probabilities(entries[rows][pairs].astype(np.int64)) > 1e-6].sum())
         personal += int(counts[singles][roles()[first[rows][singles]] == Role.PRONOUN].sum())
     shares = familiar / max(grams.characters, 1), personal / max(grams.characters, 1)
-    return Evidence(grams, uses, spread, dictionary, lookup, entries, keys, first, bits, extension, extended, *shares)
+    return Evidence(
+        grams, uses, spread, dictionary, lookup, segmenter, entries, keys, first, bits, extension, extended, *shares
+    )
 
 
 def best_splits(evidence: Evidence, rows: I64, worth: F32) -> tuple[I32, I32]:
-    """The two parts of each row whose `worth` sums highest. A dot, space or sign between them is in neither."""
+    """The rows of each string's head and tail, at the split where their `worth` sums highest.
+
+    A dot, space or sign between them is in neither.
+    """
     grams, halves = evidence.grams, np.empty((2, len(rows)), np.int32)
     path = np.empty(LONGEST_TERM + 1, np.int32)
     _best_splits(grams.last, grams.length, grams.prefix, grams.suffix, classes(), rows, worth, path, halves)
@@ -76,7 +91,7 @@ def best_splits(evidence: Evidence, rows: I64, worth: F32) -> tuple[I32, I32]:
 def share_within(grams: Grams, word: F32, within: F32) -> None:
     """Fill in the share of each row's occurrences that lie in longer words, given how likely each row is a `word`.
 
-    The end of many different names, such as 斯基, has free neighbours and is still no word.
+    Entropy misses this: 斯基 ends many different names, so its neighbours vary, and still it is no word.
     """
     longest = int(grams.length.max(initial=0))
     _share_within(longest, grams.length, grams.prefix, grams.suffix, grams.occurrences, grams.candidate, word, within)
@@ -95,7 +110,7 @@ def _share_within(
 
 
 @inlined
-def _offer(row: int, part: int, side: int, counts: I64, extension: I32, extended: F32) -> None:
+def _keep_commonest(row: int, part: int, side: int, counts: I64, extension: I32, extended: F32) -> None:
     share = np.float32(counts[row] / counts[part])
     if share > extended[part, side]:
         extension[part, side], extended[part, side] = row, share
@@ -110,9 +125,9 @@ def _extend(
         extension[row, LEFT] = extension[row, RIGHT] = row
     for row in range(len(last)):
         if prefix[row] >= 0 and flags[last[row]]:
-            _offer(row, prefix[row], RIGHT, counts, extension, extended)
+            _keep_commonest(row, prefix[row], RIGHT, counts, extension, extended)
         if suffix[row] >= 0 and flags[first[row]]:
-            _offer(row, suffix[row], LEFT, counts, extension, extended)
+            _keep_commonest(row, suffix[row], LEFT, counts, extension, extended)
 
 
 @kernel

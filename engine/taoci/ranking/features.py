@@ -1,19 +1,20 @@
-"""The networks' inputs, by name. A model records the names that it was trained on, and serves no others."""
+"""The inputs of the two networks, by name. A model records the names it was trained on, and refuses others."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from taoci.lexicon.dictionary import TAGS, levels, tags
+from taoci.lexicon.dictionary import TAGS, levels, probabilities, tags
 from taoci.measuring.grams import LEFT, RIGHT
-from taoci.ranking import cuts
+from taoci.ranking import cuts, surroundings
 from taoci.ranking.evidence import Evidence, best_splits
 from taoci.ranking.network import Features, Knowledge
 from taoci.ranking.visits import Visits
-from taoci.runtime.arrays import F32, I64, Array, Bools
+from taoci.runtime.arrays import F32, I64, U8, U32, U64, Array, Bools
 from taoci.text.roles import Role, roles
 from taoci.text.spelling import code_points
 
+PAIR_ROWS = 1 << 16
 _LENGTH_GROUPS = np.array([0, 0, 0, 1, 2, 3, 4, 5, 5, 5, *[6] * 20], np.uint8)
 
 
@@ -22,13 +23,13 @@ class Guesses(NamedTuple):
 
     word: F32
     kinds: F32  # [rows, kinds]
-    worth: F32  # log2 of the count of its uses as a word
+    worth: F32  # log2 of its count times `word`: about how often it is used as a word
     within: F32  # [rows, LEFT and RIGHT]: the share of its occurrences that lie in words that reach further that way
 
 
 def first_features(evidence: Evidence, rows: I64, knowledge: Knowledge) -> Features:
     """What the table and the dictionary tell, without a look at the text."""
-    yield from _setting(evidence, len(rows))
+    yield from _whole_text(evidence, len(rows))
     yield from _figures(evidence, rows)
     yield from _relatives(evidence, rows)
     for name, chars in (("first", evidence.first[rows]), ("last", evidence.grams.last[rows])):
@@ -41,13 +42,32 @@ def first_features(evidence: Evidence, rows: I64, knowledge: Knowledge) -> Featu
 
 def second_features(evidence: Evidence, rows: I64, knowledge: Knowledge, guesses: Guesses, visits: Visits) -> Features:
     yield from first_features(evidence, rows, knowledge)
-    yield "own.tag", _one_of(tags(evidence.entries[rows]), TAGS)
+    entries = evidence.entries[rows].astype(np.int64)
+    yield "own.tag", _one_of(tags(entries), TAGS)
     own_token = evidence.keys[rows] >> 64 - cuts.TOKEN_BITS
     yield "own.use", knowledge.words[own_token] * evidence.is_known(rows)[:, None]
-    yield "own.everyday", np.sqrt(knowledge.everyday_uses(evidence.keys[rows]), dtype=np.float32)
+    # How much commoner it is here than in general. A noun that is a character's name stands out so.
+    burst = evidence.bits[rows] - np.log2(evidence.grams.characters * np.maximum(probabilities(entries), 1e-7))
+    yield "own.burst", np.clip(burst - 6, 0, 8) * np.clip(evidence.bits[rows] / 3 - 1, 0, 1)
+    yield "own.everyday", np.sqrt(_look_up(knowledge.everyday, knowledge.everyday_use, evidence.keys[rows]))
+    yield "own.headword", _look_up(knowledge.headwords, knowledge.headword_sorts, evidence.keys[rows])
     yield from spelling_features(evidence, rows, knowledge)
-    yield from _halves(evidence, rows, guesses)
-    yield from _surroundings(evidence, rows, knowledge, visits)
+    yield from _guesses(evidence, rows, guesses)
+    yield from _visit_features(evidence, rows, knowledge, visits)
+
+
+def pair_rows(near: Array, far: Array) -> Array:
+    """The row of two neighbouring characters, given by `Dictionary.places_of`, in a table of PAIR_ROWS."""
+    rows: Array = (near * np.uint32(40_503) + far) % np.uint32(PAIR_ROWS)
+    return rows
+
+
+def _look_up(hashes: U32, table: U8, keys: U64) -> F32:
+    """Each string's row of a table that is sorted by the top halves of its strings' hashes, or else zeros."""
+    wanted = (keys >> 32).astype(np.uint32)
+    places = np.searchsorted(hashes[:-1], wanted)
+    found: F32 = table[places] * (hashes[places] == wanted)[:, None].astype(np.float32)
+    return found
 
 
 def _one_of(values: Array, choices: int) -> Bools:
@@ -55,8 +75,8 @@ def _one_of(values: Array, choices: int) -> Bools:
     return chosen.T
 
 
-def _setting(evidence: Evidence, size: int) -> Features:
-    # Figures that grow with the text stop at what training has seen.
+def _whole_text(evidence: Evidence, size: int) -> Features:
+    # Figures that grow with the text are capped at the largest values that training has seen.
     for name, value in {
         "text.size": np.log(np.clip(evidence.grams.characters, 500, 3e6)),
         "text.spread": evidence.spread,
@@ -106,13 +126,19 @@ def spelling_features(evidence: Evidence, rows: I64, knowledge: Knowledge) -> Fe
     chars, each = code_points(evidence.grams.spell(rows)), np.arange(len(rows))
     for name, char in (("first", chars[:, 0]), ("last", evidence.grams.last[rows])):
         yield f"{name}.traits", dictionary.traits[dictionary.places_of(char)]
+        yield f"{name}.in_headwords", knowledge.in_headwords[dictionary.places_of(char)]
         yield f"{name}.role", _one_of(np.maximum(roles()[char], Role.SIGN) - Role.SIGN, len(Role) - Role.SIGN)
     yield "second.use", knowledge.inside[dictionary.places_of(chars[:, 1])]
     yield "penultimate.use", knowledge.inside[dictionary.places_of(chars[each, length - 2])]
-    inner, inside = chars[:, 1:-1], Visits(np.empty(0, np.uint16), length - np.uint8(2))
+    # The inner characters are averaged as visits are.
+    inner = chars[:, 1:][np.arange(2, chars.shape[1] + 1) < length[:, None]]
+    inside = Visits(np.empty(0, np.uint16), length - np.uint8(2))
+    yield "inner.in_headwords", inside.mean_row(knowledge.in_headwords, dictionary.places_of(inner))
     yield "inner.traits", inside.mean_row(dictionary.traits, dictionary.places_of(inner))
-    # Whether 过 or 和 is grammar here is for the cut to say.
+    # Only marks, letters and numbers are noted. The cut below tells whether an inner 过 or 和 is a word by itself.
     yield "inner.role", inside.shares(roles()[inner], len(Role))[:, : Role.MEASURE] > 0
+    for name, low, high in (("capitals", "A", "Z"), ("small_letters", "a", "z"), ("digits", "0", "9")):
+        yield name, np.minimum(np.count_nonzero(chars - np.uint32(ord(low)) <= ord(high) - ord(low), axis=1), 3)
 
     cut = cuts.best_cuts(chars, length, evidence.lookup)
     # How much commoner the string is here than general Chinese would make its words in a row.
@@ -123,6 +149,8 @@ def spelling_features(evidence: Evidence, rows: I64, knowledge: Knowledge) -> Fe
     yield "cut.singles", cut.singles / cut.words
     for column, name in enumerate(("first_word", "last_word", "penultimate_word")):
         yield f"{name}.use", knowledge.words[cut.tokens[:, column]]
+    yield "first_word.labels", knowledge.labelled_ends[0, cut.tokens[:, 0]]
+    yield "last_word.labels", knowledge.labelled_ends[1, cut.tokens[:, 1]]
     yield "cut.tags", np.minimum(cut.tags, 2)
     for name, end in (("first_word", 0), ("last_word", 1)):
         yield f"{name}.tag", _one_of(tags(cut.ends[:, end]), TAGS)
@@ -130,7 +158,7 @@ def spelling_features(evidence: Evidence, rows: I64, knowledge: Knowledge) -> Fe
         yield f"{name}.level", levels(cut.ends[:, end]) / 100
 
 
-def _halves(evidence: Evidence, rows: I64, guesses: Guesses) -> Features:
+def _guesses(evidence: Evidence, rows: I64, guesses: Guesses) -> Features:
     """What the first network made of the string, of its likeliest two parts, and of its relatives."""
     grams = evidence.grams
     yield "guess", np.log((guesses.word[rows] + 1e-4) / (1.0001 - guesses.word[rows]))
@@ -148,25 +176,33 @@ def _halves(evidence: Evidence, rows: I64, guesses: Guesses) -> Features:
     yield "extension.guess", guesses.word[evidence.extension[rows]] * evidence.extended[rows]
 
 
-def _surroundings(evidence: Evidence, rows: I64, knowledge: Knowledge, visits: Visits) -> Features:
+def _visit_features(evidence: Evidence, rows: I64, knowledge: Knowledge, visits: Visits) -> Features:
     notes, places_of = visits.notes, evidence.dictionary.places_of
-    left, right = roles()[notes[:, :, cuts.LEFT_1]], roles()[notes[:, :, cuts.RIGHT_1]]
+    left, right = roles()[notes[:, surroundings.LEFT_1]], roles()[notes[:, surroundings.RIGHT_1]]
     yield "visits", 1 / (1 + visits.made.astype(np.float32))
     yield "before.role", np.sqrt(visits.shares(left, len(Role)))
     yield "after.role", np.sqrt(visits.shares(right, len(Role)))
-    yield "before.tag", np.sqrt(visits.shares(notes[:, :, cuts.TAG_BEFORE], TAGS + 1))
-    yield "after.tag", np.sqrt(visits.shares(notes[:, :, cuts.TAG_AFTER], TAGS + 1))
-    yield "before.hint", visits.mean_row(knowledge.before, places_of(notes[:, :, cuts.LEFT_1]))
-    yield "after.hint", visits.mean_row(knowledge.after, places_of(notes[:, :, cuts.RIGHT_1]))
+    yield "before.tag", np.sqrt(visits.shares(notes[:, surroundings.TAG_BEFORE], TAGS + 1))
+    yield "after.tag", np.sqrt(visits.shares(notes[:, surroundings.TAG_AFTER], TAGS + 1))
+    for side, near, far, by_one, by_two in (
+        ("before", surroundings.LEFT_1, surroundings.LEFT_2, knowledge.before, knowledge.pair_before),
+        ("after", surroundings.RIGHT_1, surroundings.RIGHT_2, knowledge.after, knowledge.pair_after),
+    ):
+        nearest = places_of(notes[:, near])
+        hints = visits.mean_row(by_one, nearest), visits.mean_row(by_two, pair_rows(nearest, places_of(notes[:, far])))
+        yield f"{side}.hint", 4 * np.hstack(hints)  # scaled to vary about as much as other features
+        yield f"{side}.edge_beyond", visits.mean(roles()[notes[:, far]] < Role.PLAIN)
     for name, role in (("title", Role.TITLE_MARK), ("quotation", Role.QUOTE), ("line", Role.LINE_END)):
         yield f"fills.{name}", visits.mean((left == role) & (right == role))
     yield "fills.clause", visits.mean(np.maximum(left, right) < Role.PLAIN)
-    for name, note in (("left", cuts.LEFT_CUT), ("right", cuts.RIGHT_CUT), ("both", cuts.BOTH_CUTS)):
-        yield f"cut.{name}", visits.mean(notes[:, :, note]) / cuts.CERTAIN
-    # The odds that the string would win each place, were it as likely a word as it is common here.
-    rate = evidence.bits[rows] - np.log2(np.float32(evidence.grams.characters))
-    odds = np.clip(notes[:, :, cuts.ROOM] / np.float32(cuts.ROOM_STEPS) + rate[:, None], -20, 20)
-    yield "wins.odds", visits.mean(odds)
-    yield "wins.share", visits.mean(1 / (1 + np.exp2(-odds)))
-    settings = np.sort(notes[:, :, cuts.SETTING], axis=1)  # unmade visits are 0, and sort first
-    yield "settings", np.count_nonzero(np.diff(settings, axis=1, prepend=0), axis=1) / np.maximum(visits.made, 1)
+    starts, ends, inner = (
+        notes[:, note] for note in (surroundings.STARTS_WORD, surroundings.ENDS_WORD, surroundings.INNER_CUTS)
+    )
+    yield "segmenter.starts", visits.mean(starts)
+    yield "segmenter.ends", visits.mean(ends)
+    # The shares of its uses that are one word, two, or more; and that lie within a word, or across a cut.
+    outcomes = np.where(starts & ends, np.minimum(inner, 2), 3 + (inner > 0))
+    shares = visits.shares(outcomes, 5)
+    yield "segmenter.outcome", np.sqrt(shares)
+    yield "segmenter.uses", np.minimum(np.log1p(shares[:, 0] * evidence.grams.occurrences[rows]), 3)
+    yield "settings", visits.variety(notes[:, surroundings.SETTING])

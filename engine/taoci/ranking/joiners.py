@@ -13,7 +13,10 @@ _LONGEST_RUN = 20  # of Latin letters, digits and signs
 
 
 def term_characters(text: U32) -> Bools:
-    """`text` has margins. Runs of Latin letters that touch no Han character are left out, to spare counting them."""
+    """Which characters can be in a term. `text` has line ends at both ends.
+
+    Runs of Latin letters that touch no Han character are left out, which saves counting them.
+    """
     usable = np.empty(len(text), np.bool_)
     _mark(text, classes(), roles(), usable)
     return usable
@@ -37,6 +40,7 @@ def in_runs(chars: Array) -> Bools:
 
 @inlined
 def _joins_run(text: U32, at: int, flags: U8, role: U8) -> bool:
+    """Whether a sign belongs to the Latin run beside it, as in C++, C#, *ST and I/O."""
     sign, before, after = text[at], flags[text[at - 1]], flags[text[at + 1]]
     if role[sign] != _SIGN:
         return bool(role[sign] == _DOT and before & after & LATIN)
@@ -51,6 +55,7 @@ def _joins_run(text: U32, at: int, flags: U8, role: U8) -> bool:
 
 @inlined
 def _bridges(text: U32, at: int, beyond: int, flags: U8, role: U8) -> bool:
+    """Whether a space or a dot joins a Latin run to the Han character beyond it."""
     return bool(flags[text[beyond]] & HAN and (text[at] == _SPACE or role[text[at]] == _DOT))
 
 

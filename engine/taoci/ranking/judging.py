@@ -1,4 +1,8 @@
-"""From a table of strings to verdicts. A small network sifts the candidates, and a larger one judges the rest."""
+"""From a table of strings to judgements: each string's score and kind. This file wires the ranking's steps.
+
+The first network sifts the candidates, and those that it passes are the *contenders*. The second judges each
+contender alone. In a part, whose text is at hand, those answers are then reconciled with one another.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -12,23 +16,25 @@ from taoci.ranking.features import Guesses, first_features, second_features
 from taoci.ranking.network import KIND, WHOLE, WORD, Model, logistic, softmax
 from taoci.ranking.part import count_part
 from taoci.ranking.ranker import Ranker
+from taoci.ranking.reconciling import adopt_kinds_of_peers, fragment_penalties
 from taoci.ranking.visits import Search, Sightings, Visits, visit_part, visit_text
 from taoci.runtime.arrays import F32, I64, Allocator, Array, Strings
 from taoci.runtime.slices import slices
 from taoci.runtime.work import Work
 from taoci.text.choices import KINDS
 
-CONTENDING = 0.04  # the first network's least answer for a string that the second sees
+CONTENDING = 0.04  # the least answer of the first network for which the second sees a string
 _CONTENDING_SPREAD = 0.15  # likewise where the visits must be sought in all the text
+_COMMON = 20  # uses, from which a string contends more easily
 _AT_ONCE = 1 << 12
 _UNJUDGED = 0.2  # stands for the first network's answer on single characters and runs of Latin letters
 
 Mapper = Callable[[Callable[[slice], Any], Iterable[slice]], Iterable[Any]]
 
 
-class Verdicts(NamedTuple):
+class Judgements(NamedTuple):
     words: Strings
-    uses: I64  # occurrences that the verdict speaks for
+    uses: I64  # occurrences that the judgement rests on
     score: F32
     kind: Array  # places in KINDS
     whole: F32  # how likely a fine-grained segmenter keeps the word in one piece
@@ -41,35 +47,32 @@ def judge_part(
     min_count: int,
     longest: int,
     least: float,
-    each: Mapper,
-) -> Verdicts:
-    """The strings of some (id, text) blocks that score `least` or more. `each` maps, perhaps on several threads."""
+    each: Mapper = map,
+) -> Judgements:
+    """The strings of some (id, text) blocks that score `least` or more. `each` may spread the work over threads."""
     part, model = count_part(clean([text for _, text in blocks]), min_count, longest), ranker.model
-    evidence = gather_evidence(part.grams, part.uses, False, ranker.dictionary)
+    evidence = gather_evidence(part.grams, part.uses, False, ranker.dictionary, ranker.segmenter)
 
     guesses = guess(evidence, model, each)
-    rows = np.flatnonzero(part.grams.candidate & (guesses.word >= min(least, CONTENDING)))
-    known = evidence.is_known(rows)
-    answers = judge(
-        evidence, rows, guesses, lambda some: visit_part(part, rows[some], known[some], evidence.lookup), model, each
-    )
-    kept = answers[0] >= least
+    rows = contenders(evidence, guesses, min(least, CONTENDING))
+    logits = _judge(evidence, rows, guesses, lambda some: visit_part(part, rows[some], evidence), model, each)
+    logits[:, WORD] -= fragment_penalties(evidence, rows, logits)
+    adopt_kinds_of_peers(part, evidence, rows, logits)
+    kept = logistic(logits[:, WORD]) >= least
     rows = rows[kept]
     numbers = np.searchsorted(
         part.block_ends, part.positions[part.first[rows] + part.grams.occurrences[rows] // 2], "right"
     )
-    score, kind, whole = (answer[kept] for answer in answers)
-    return Verdicts(
-        part.grams.spell(rows), part.uses[rows], score, kind, whole, [blocks[n][0] for n in numbers.tolist()]
-    )
+    examples = [blocks[number][0] for number in numbers.tolist()]
+    return Judgements(part.grams.spell(rows), part.uses[rows], *_answers(logits[kept]), examples)
 
 
 def judge_spread(
     grams: Grams, ranker: Ranker, unexplained: Array, search: Search, work: Work
-) -> tuple[I64, Verdicts, Sightings]:
+) -> tuple[I64, Judgements, Sightings]:
     """The rows that contend, of those that have `unexplained` occurrences, judged by visits all over the text."""
     model = ranker.model
-    evidence = gather_evidence(grams, grams.occurrences, True, ranker.dictionary, work.array)
+    evidence = gather_evidence(grams, grams.occurrences, True, ranker.dictionary, ranker.segmenter, work.array)
     guesses = guess(evidence, model, work.map, work.array)
     rows = np.concatenate(
         [
@@ -79,20 +82,21 @@ def judge_spread(
     )
     rows = rows[grams.candidate[rows]]
     words = grams.spell(rows)
-    visits, seen = visit_text(words, grams.occurrences[rows], search, evidence.lookup, work)
-    answers = judge(evidence, rows, guesses, visits.take, model, work.map)
+    visits, seen = visit_text(words, grams.occurrences[rows], search, evidence, work)
+    answers = _answers(_judge(evidence, rows, guesses, visits, model, work.map))
     examples = [seen.blocks[number] for number in seen.numbers[:, 0].tolist()]
-    return rows, Verdicts(words, unexplained[rows], *answers, examples), seen
+    return rows, Judgements(words, unexplained[rows], *answers, examples), seen
 
 
 def guess(evidence: Evidence, model: Model, each: Mapper = map, allocate: Allocator = np.zeros) -> Guesses:
+    """The first network's answers for the whole table."""
     grams, size = evidence.grams, len(evidence.bits)
     kinds, within = allocate((size, len(KINDS)), np.float16), allocate((size, 2), np.float32)
     guesses = Guesses(allocate(size, np.float32), kinds, allocate(size, np.float32), within)
 
     def ask(some: slice) -> None:
         guesses.word[some] = _UNJUDGED * ~grams.candidate[some]
-        rows = evidence.hopeful(some)
+        rows = evidence.worth_asking(some)
         logits = model.first.logits(first_features(evidence, rows, model.knowledge))
         guesses.word[rows], guesses.kinds[rows] = logistic(logits[:, WORD]), softmax(logits[:, KIND])
         guesses.worth[some] = evidence.bits[some] + np.log2(guesses.word[some] + np.float32(0.002))
@@ -102,13 +106,22 @@ def guess(evidence: Evidence, model: Model, each: Mapper = map, allocate: Alloca
     return guesses
 
 
-def judge(
-    evidence: Evidence, rows: I64, guesses: Guesses, visit: Callable[[slice], Visits], model: Model, each: Mapper = map
-) -> tuple[F32, Array, F32]:
-    """The score, the kind and the wholeness of each row. `visit` gives the visits to a slice of them."""
+def contenders(evidence: Evidence, guesses: Guesses, least: float = CONTENDING) -> I64:
+    boost = np.clip(evidence.uses / _COMMON, 1, 3)
+    return np.flatnonzero(evidence.grams.candidate & (guesses.word * boost >= least))
+
+
+def _judge(
+    evidence: Evidence, rows: I64, guesses: Guesses, visit: Callable[[slice], Visits], model: Model, each: Mapper
+) -> F32:
+    """The second network's logits. `visit` gives the visits to a slice of the rows."""
 
     def ask(some: slice) -> F32:
         return model.second.logits(second_features(evidence, rows[some], model.knowledge, guesses, visit(some)))
 
-    logits = np.concatenate([np.zeros((0, KIND.stop), np.float32), *each(ask, slices(len(rows), _AT_ONCE))])
+    return np.concatenate([np.zeros((0, KIND.stop), np.float32), *each(ask, slices(len(rows), _AT_ONCE))])
+
+
+def _answers(logits: F32) -> tuple[F32, Array, F32]:
+    """Each string's score, its kind, and how likely a fine-grained segmenter keeps it whole."""
     return logistic(logits[:, WORD]), logits[:, KIND].argmax(axis=1), logistic(logits[:, WHOLE])

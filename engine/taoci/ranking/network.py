@@ -1,4 +1,4 @@
-"""The model: two small neural networks with named inputs, and what training counted about characters."""
+"""The model: two small neural networks with named inputs, and the tables that their inputs draw on."""
 
 from collections.abc import Iterator
 from itertools import count, takewhile, zip_longest
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from taoci.errors import TaociError
-from taoci.runtime.arrays import F32, U8, U32, U64, Array
+from taoci.runtime.arrays import F32, U8, U32, Array
 from taoci.runtime.kernels import inlined, kernel
 from taoci.text.choices import KINDS
 
@@ -45,25 +45,28 @@ class Network(NamedTuple):
 
 
 class Knowledge(NamedTuple):
-    """Counted from the training text. The first three have a row for each of `Dictionary.places_of`."""
+    """Tables that training counted from open text and from CC-CEDICT."""
 
-    inside: F32  # how a character is used within words
+    # With a row for each character, by `Dictionary.places_of`:
+    inside: F32  # how it is used within words
+    in_headwords: F32  # what sorts of CC-CEDICT's headwords hold it
     before: F32  # what it tells of the word that follows it
     after: F32  # and of the word that it follows
+    # The same for two characters, by `features.pair_rows`:
+    pair_before: F32
+    pair_after: F32
     words: F32  # how a word is used, by its token in `Cut.tokens`
-    everyday: U32  # the sorted top halves of the hashes of strings that are common in any kind of text
-    everyday_use: U8  # [strings, 2]: in how many texts, and how often as a word
-
-    def everyday_uses(self, keys: U64) -> Array:
-        wanted = (keys >> 32).astype(np.uint32)
-        places = np.searchsorted(self.everyday[:-1], wanted)
-        found: Array = self.everyday_use[places] * (self.everyday[places] == wanted)[:, None]
-        return found
+    labelled_ends: F32  # [first and last, tokens, 2]: how model-labelled strings with that word there were judged
+    # Sets of strings, each as the sorted top halves of their hashes, and a table with a row for each string:
+    everyday: U32  # strings that are common in any kind of text
+    everyday_use: U8  # in how many texts, and how often as a word
+    headwords: U32  # CC-CEDICT's
+    headword_sorts: U8  # whether it is a common word, a proper noun, a person, a place, an organization
 
 
 class Model(NamedTuple):
-    first: Network
-    second: Network
+    first: Network  # sifts the candidates by their figures
+    second: Network  # judges each of the rest by its spelling and its surroundings
     knowledge: Knowledge
 
     def save(self, path: Path) -> None:
@@ -84,7 +87,11 @@ class Model(NamedTuple):
             keys = takewhile(arrays.__contains__, (f"{name}{depth}" for depth in count()))
             return Network(tuple(arrays[f"{name}_inputs"].tolist()), [arrays[key] for key in keys])
 
-        return cls(network("first"), network("second"), Knowledge(*(arrays[name] for name in Knowledge._fields)))
+        return cls(
+            network("first"),
+            network("second"),
+            Knowledge(*(arrays[name] for name in Knowledge._fields)),
+        )
 
 
 def logistic(logits: F32) -> F32:
@@ -111,9 +118,8 @@ def _apply_layer(inputs: F32, layer: F32, outputs: F32) -> None:
             c, d = inputs[min(i + 2, last), columns], inputs[min(i + 3, last), columns]
             for j in range(0, len(outputs), 2):
                 v, w = _weights(layer, i, j), _weights(layer, i, j + 1)
-                if not (
-                    v[0] or v[1] or v[2] or v[3] or w[0] or w[1] or w[2] or w[3]
-                ):  # between two of the networks that were merged
+                # A layer of several merged networks is mostly zeros.
+                if not (v[0] or v[1] or v[2] or v[3] or w[0] or w[1] or w[2] or w[3]):
                     continue
                 one, other = outputs[j, columns], outputs[min(j + 1, len(outputs) - 1), columns]
                 for n in range(len(one)):

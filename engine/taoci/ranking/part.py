@@ -1,4 +1,8 @@
-"""Every frequent string of one part of the text, long ones and joined ones too, and where each occurs."""
+"""Count one part of the text again, in memory: every frequent string, and where it occurs.
+
+The index's counts will not do here. They cover all the parts together and every copy of a clause, and they lack long
+strings and those with a dot, a space or a sign.
+"""
 
 from typing import Any, NamedTuple
 
@@ -13,9 +17,9 @@ from taoci.runtime.arrays import F64, I32, I64, U8, U16, U32, Array, Bools
 from taoci.runtime.kernels import kernel, prefetch
 from taoci.text.characters import HAN, LATIN, WORD, WORD_LIMIT, classes
 
-_CODES = 1 << 16
+_CODES = 1 << 16  # characters are renumbered in 16 bits, with 0 for one that no term can hold
 _OPENS = 8  # beside WORD, HAN and LATIN in a code's flags: a term may start with it
-_AHEAD = 12
+_AHEAD = 12  # positions to prefetch
 u64 = np.uint64
 
 
@@ -34,11 +38,11 @@ class _Rows(NamedTuple):
     code: U16  # of the last character
     length: U8
     flags: U8  # HAN of any character; the others of the first
-    first: I32
-    found: I64
-    inside: I32
-    spread: F64
-    edges: I64
+    first: I32  # its range of positions starts here
+    found: I64  # and has this length
+    inside: I32  # occurrences that start or end inside a run of Latin letters
+    spread: F64  # on each side, the sum of n log2(n) over the neighbours' counts, which gives the entropy
+    edges: I64  # on each side, the occurrences with no word character there
 
 
 def count_part(cleaned: Cleaned, min_count: int, longest: int) -> Part:

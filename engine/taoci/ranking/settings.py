@@ -1,10 +1,10 @@
-"""The ranking's defaults and its version. Quick commands import this, so it stays free of numba."""
+"""The ranking's default score, its minimum counts and its version. Quick commands import this, so it avoids numba."""
 
 from functools import cache
 from pathlib import Path
 
 # Raise it whenever the same text would get other scores or kinds. tests/ranking/test_version.py fails until you do.
-RANKING_VERSION = 1
+RANKING_VERSION = 2
 DEFAULT_MIN_SCORE = 0.5
 MODEL_FILE = Path(__file__).with_name("model.npz")
 
@@ -39,6 +39,7 @@ def candidate_min_count(characters: int) -> int:
 @cache
 def version() -> str:
     """The shipped ranker's version, without loading it. Stored scores of another version are worked out again."""
+    from taoci.cutting.model import model_version
     from taoci.lexicon.dictionary import fingerprint
 
-    return f"{RANKING_VERSION}-{fingerprint()}"
+    return f"{RANKING_VERSION}-{fingerprint()}-{model_version()}"

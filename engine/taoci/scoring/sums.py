@@ -21,7 +21,7 @@ from taoci.store.word_tables import Packed, Rows, StoredPiece, WordTable, pack, 
 from taoci.text.choices import KINDS
 
 if TYPE_CHECKING:
-    from taoci.ranking.judging import Verdicts
+    from taoci.ranking.judging import Judgements
 
 # A part drops the strings that score less. If such uses add up to many, the sweep judges them together.
 WORTH_KEEPING = 0.15
@@ -51,7 +51,7 @@ class Addend(NamedTuple):
     read: Callable[[StoredPiece], Sums]
 
 
-def judgement_rows(judged: "Verdicts", block_numbers: Mapping[bytes, int]) -> Rows:
+def judgement_rows(judged: "Judgements", block_numbers: Mapping[bytes, int]) -> Rows:
     """The model's judgements as whole numbers, ready to store."""
     return {
         "word": judged.words,

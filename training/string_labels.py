@@ -12,13 +12,21 @@ from taoci.runtime.arrays import Bools
 _DATA = Path(__file__).with_name("data")
 
 
+def _strings(name: str) -> list[str]:
+    return (_DATA / name).read_text("utf-8").split()
+
+
 @cache
-def verdicts() -> dict[str, bool]:
+def word_labels() -> dict[str, bool]:
     """Whether a language model took each string for a word, a name or a term."""
+    return dict.fromkeys(_strings("accepted.txt"), True) | dict.fromkeys(_strings("rejected.txt"), False)
+
+
+@cache
+def kind_labels() -> dict[str, str]:
+    """The kind that a language model gave to common words of the open texts, where the teacher's was wrong."""
     return {
-        string: accepted
-        for name, accepted in (("accepted.txt", True), ("rejected.txt", False))
-        for string in (_DATA / name).read_text("utf-8").split()
+        string: path.stem for path in sorted(_DATA.glob("kinds/*.txt")) for string in _strings(f"kinds/{path.name}")
     }
 
 
@@ -28,5 +36,5 @@ def digest(string: str) -> str:
 
 def withheld(strings: Sequence[str]) -> Bools:
     """Which are kept for checking the model. They are listed by `digest`, so that no code can name them."""
-    digests = set((_DATA / "withheld.txt").read_text("utf-8").split())
+    digests = set(_strings("withheld.txt"))
     return np.array([digest(string) in digests for string in strings], bool)

@@ -1,0 +1,86 @@
+"""Make the answers about one part's strings agree with one another, since the network judged each alone.
+
+A new string that hardly occurs outside listed words is a fragment of them. And a word probably has the kind of the
+words that have the same neighbours in this text.
+"""
+
+import numpy as np
+
+from taoci.ranking.evidence import Evidence, share_within
+from taoci.ranking.features import PAIR_ROWS, pair_rows
+from taoci.ranking.network import KIND, WORD, logistic, softmax
+from taoci.ranking.part import Part
+from taoci.ranking.visits import places_to_visit
+from taoci.runtime.arrays import F32, F64, I32, I64, U8, Array
+from taoci.runtime.kernels import tight_kernel
+
+# The penalty and the weight are in logits, and were chosen on the development texts of docs/quality.md.
+_FRAGMENT_PENALTY = 1.5
+_INSIDE = (0.65, 0.9)  # between these shares of uses inside listed words, the penalty rises from nothing to all
+_ENOUGH_APART = 25  # uses outside them, at which it has fallen to nothing again
+_PEER_WEIGHT = 6.0
+_LIKELY = 0.15  # a string with a lower score has no say about kinds
+_PRIOR = 2.0  # imaginary words of the usual kinds beside each neighbour, so that a rare neighbour says little
+
+
+def fragment_penalties(evidence: Evidence, rows: I64, logits: F32) -> Array:
+    """What to take from each row's logit, for the share of its uses that lie inside longer words of the list."""
+    listed, within = np.zeros(len(evidence.bits), np.float32), np.zeros((len(evidence.bits), 2), np.float32)
+    listed[rows] = logistic(4 * logits[:, WORD])  # nearly 0 or 1, but with no jump at the cut
+    share_within(evidence.grams, listed, within)
+    inside = np.minimum(within[rows].max(axis=1), 1)
+    apart = evidence.grams.occurrences[rows] * (1 - inside)
+    penalties: Array = np.interp(inside, _INSIDE, (0, _FRAGMENT_PENALTY)) * np.maximum(1 - apart / _ENOUGH_APART, 0)
+    return penalties * ~evidence.is_known(rows)
+
+
+def adopt_kinds_of_peers(part: Part, evidence: Evidence, rows: I64, logits: F32) -> None:
+    """Add to each word's logits for the kinds. The commoner the word, the more its neighbours count."""
+    likely = np.flatnonzero(logistic(logits[:, WORD]) >= _LIKELY)
+    rows, kinds = rows[likely], softmax(logits[likely, KIND]) * logistic(logits[likely, WORD, None]).astype(np.float64)
+    usual = (kinds.sum(axis=0) + 1) / (kinds.sum() + kinds.shape[1])
+    starts, made = places_to_visit(part, rows, evidence.is_known(rows))
+    stops = starts + np.repeat(part.grams.length[rows], made)
+    before, after, beyond = (evidence.dictionary.places_of(part.text[at]) for at in (starts - 1, stops, stops + 1))
+    sides = before, after, pair_rows(after, beyond)
+    leaning = sum(peer_kinds(neighbours, made, kinds, usual) - np.sqrt(usual) for neighbours in sides)
+    trust = np.interp(np.log2(part.grams.occurrences[rows]), (2, 6), (0, _PEER_WEIGHT))
+    logits[likely, KIND] += trust[:, None] * leaning
+
+
+def peer_kinds(neighbours: Array, made: U8, kinds: F64, usual: F64) -> F32:
+    """How common each kind is among the other words that have a word's neighbours.
+
+    Word n has the next made[n] of `neighbours`, and its vote weighs sqrt(made[n]) in all. The result is the square
+    root of a kind's share of the votes beside one neighbour, averaged over the word's neighbours.
+    """
+    means, table = np.zeros(kinds.shape, np.float32), np.tile(_PRIOR * usual, (PAIR_ROWS, 1))
+    _peer_kinds(neighbours.astype(np.int32), made, kinds / np.sqrt(made, dtype=np.float64)[:, None], table, means)
+    return means
+
+
+@tight_kernel
+def _peer_kinds(neighbours: I32, made: U8, votes: F64, table: F64, means: F32) -> None:
+    def add(word: int, own: I32, sign: int) -> None:
+        for neighbour in own:
+            for kind in range(table.shape[1]):
+                table[neighbour, kind] += sign * votes[word, kind]
+
+    at = 0
+    for word in range(len(made)):
+        add(word, neighbours[at : at + made[word]], 1)
+        at += made[word]
+    at = 0
+    for word in range(len(made)):
+        own = neighbours[at : at + made[word]]
+        add(word, own, -1)  # a word is no evidence about itself
+        for neighbour in own:
+            total = 0.0
+            for kind in range(table.shape[1]):
+                total += table[neighbour, kind]
+            for kind in range(table.shape[1]):
+                means[word, kind] += np.sqrt(np.float32(table[neighbour, kind] / total))
+        for kind in range(table.shape[1]):
+            means[word, kind] /= len(own)
+        add(word, own, 1)
+        at += made[word]
