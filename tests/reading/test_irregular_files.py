@@ -57,6 +57,15 @@ def test_members_with_chinese_names(tmp_path, encoding, unicode_paths):
     assert members_of(tmp_path / "a.zip", legacy_zip(members, encoding, unicode_paths)) == members
 
 
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [(["芯片"], "gbk"), (["芯片", "苔灯志"], "gbk"), (["遙控"], "big5"), (["café"], "utf-8"), (["岑"], "gbk")],
+)
+def test_names_whose_bytes_fit_several_encodings(tmp_path, names, encoding):
+    members = {f"{name}.txt": SAID for name in names}
+    assert members_of(tmp_path / "a.zip", legacy_zip(members, encoding)) == members
+
+
 def test_big5_names_can_be_excluded(tmp_path):
     content = legacy_zip({"草稿/甲.txt": SAID, "成功.txt": SAID}, "cp950")  # 功 ends in the byte of a backslash
     assert members_of(tmp_path / "a.zip", content, exclude=("草稿",)) == {"草稿/甲.txt": "excluded", "成功.txt": SAID}

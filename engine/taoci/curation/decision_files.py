@@ -7,9 +7,10 @@ import numpy as np
 
 from taoci.curation.literals import Decision, literal
 from taoci.errors import InputError, UsageError
-from taoci.export.list_files import HEAD_LINES, Counts, layout_of, rows_in, sheets_in
+from taoci.export.list_files import HEAD_LINES, layout_of, rows_in, sheets_in
 from taoci.export.tables import cell_text, delimited
 from taoci.reading.guesses import Guess
+from taoci.reading.short_text import Counts
 from taoci.text.characters import fold
 from taoci.text.choices import KINDS
 

@@ -3,12 +3,9 @@
 import codecs
 import csv
 import os
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import chain, pairwise
-
-import numpy as np
+from itertools import chain
 
 from taoci.errors import InputError
 from taoci.export import scel
@@ -19,14 +16,10 @@ from taoci.reading.kinds import format_of, has_binary_suffix, has_text_suffix, n
 from taoci.reading.opened import OpenFile, Origin, open_input
 from taoci.reading.options import ReadOptions
 from taoci.reading.records import whole_lines
-from taoci.text.characters import HAN_CHARACTER
+from taoci.reading.short_text import Counts, likeliest_encoding
 
 HEAD_LINES = 200  # from which a layout is told
-
-Counts = Callable[[list[str]], list[int]]
-
 _SHORT_BYTES = 4096
-_HAN_RUN = re.compile(f"{HAN_CHARACTER}+")
 
 
 def sheets_in(
@@ -56,32 +49,15 @@ def sheets_in(
 
 
 def _as_utf8(data: bytes, label: str, notices: list[str], counts: Counts | None) -> bytes:
-    """A few words are too little for the detector: 联合国宪章 in GBK passes for Big5, and 芯片 for UTF-8.
-
-    So take the encoding that gives the most pairs of characters known to the general dictionary or the user's text.
-    """
+    """A short file with a BOM, which settles its encoding, if known words show what that is."""
     if data.isascii() or b"\0" in data or data.startswith((codecs.BOM_UTF8, codecs.BOM_LE, codecs.BOM_BE)):
         return data
-    known_pairs = {}
-    for encoding in ("utf-8", "gb18030", "cp950"):
+    encoding, is_sure = likeliest_encoding(data, counts)
+    if is_sure:
         with suppress(UnicodeError):
-            runs = _HAN_RUN.findall(text := data.decode(encoding))
-            if runs and encoding == "utf-8":
-                return codecs.BOM_UTF8 + data
-            known_pairs[text] = _how_many_known(["".join(pair) for run in runs for pair in pairwise(run)][:32], counts)
-    if any(known_pairs.values()):
-        return max(known_pairs, key=known_pairs.__getitem__).encode("utf-8-sig")
+            return data.decode(encoding).encode("utf-8-sig")
     notices.append(Guess(f"{label} is too short to show its encoding. If its words look wrong, save it as UTF-8."))
     return data
-
-
-def _how_many_known(strings: list[str], counts: Counts | None) -> int:
-    from taoci.lexicon.dictionary import general_dictionary
-
-    if not strings:
-        return 0
-    in_text = np.array(counts(strings)) > 0 if counts else False
-    return int((general_dictionary().contains(np.array(strings)) | in_text).sum())
 
 
 def layout_of(head: Iterable[str], separators: str, names: Sequence[str] = ()) -> Layout:

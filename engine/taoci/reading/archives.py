@@ -4,6 +4,7 @@ import os
 import stat
 import tarfile
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate
@@ -15,10 +16,9 @@ from taoci.reading.chunks import CHUNK_BYTES, ChunkFile
 from taoci.reading.inputs import exclusion_test, is_hidden
 from taoci.reading.kinds import NotText, format_of, has_binary_suffix, suffix_of
 from taoci.reading.opened import OpenFile, library_errors
+from taoci.reading.short_text import is_plainly_utf8, likeliest_encoding
 
 MAX_MEMBERS = 1_000_000  # of one archive
-# For each encoding of names, the standard that it extends, and the range in which that has its common characters.
-_COMMON_CHARACTERS = {"gb18030": ("gb2312", b"\xb0\xa1", b"\xd7\xf9"), "cp950": ("big5", b"\xa4\x40", b"\xc6\x7e")}
 
 Member = tuple[str, int, Callable[[], IO[bytes] | None] | None]  # name, size, and how to open it if it is a file
 
@@ -125,26 +125,20 @@ def zip_names(file: ZipFile) -> list[str]:
 
 
 def _stored_name(info: ZipInfo) -> bytes:
-    if info.flag_bits & 0x800:  # the name is declared to be UTF-8
-        return info.orig_filename.encode()
+    """With a BOM, if the archive declares it to be UTF-8."""
+    if info.flag_bits & 0x800:
+        return info.orig_filename.encode("utf-8-sig")
     name = info.orig_filename.encode("cp437")
     # WinRAR adds the name in UTF-8, in an extra field: "up", a length, a version, and a checksum of the plain name.
     at = info.extra.find(b"\1" + zlib.crc32(name).to_bytes(4, "little"))
     if at >= 4 and info.extra[at - 4 : at - 2] == b"up":
-        return info.extra[at + 5 : at + int.from_bytes(info.extra[at - 2 : at], "little")] or name
+        declared = info.extra[at + 5 : at + int.from_bytes(info.extra[at - 2 : at], "little")]
+        return BOM_UTF8 + declared if declared else name
     return name
 
 
 def decoded_names(names: list[bytes]) -> list[str]:
     """Archives do not say how names are encoded. Chinese Windows writes GBK or Big5, and other systems UTF-8."""
-    legacy = {name: None for name in names if name.decode(errors="ignore").encode() != name}
-    # Names are too short for chardet, which takes one GBK name in fifty for Big5. Real ones have few rare characters.
-    sample = b"/".join(legacy)[:4096]
-    encoding = min(_COMMON_CHARACTERS, key=lambda encoding: _rare_characters(sample, encoding))
-    return [name.decode(encoding if name in legacy else "utf-8", "backslashreplace") for name in names]
-
-
-def _rare_characters(data: bytes, encoding: str) -> int:
-    standard, first, last = _COMMON_CHARACTERS[encoding]
-    wide = (char for char in data.decode(encoding, "replace") if not char.isascii())
-    return sum(not first <= char.encode(standard, "replace") <= last for char in wide)
+    doubtful = {name: None for name in names if not is_plainly_utf8(name)}
+    encoding, _ = likeliest_encoding(b"/".join(doubtful))
+    return [name.decode(encoding if name in doubtful else "utf-8-sig", "backslashreplace") for name in names]
