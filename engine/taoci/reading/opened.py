@@ -114,7 +114,7 @@ class OpenFile:
             with file:
                 yield file
             return
-        with SpooledTemporaryFile(_HELD_IN_MEMORY, dir=scratch and scratch()) as copy:
+        with SpooledTemporaryFile(_HELD_IN_MEMORY, dir=str(scratch()) if scratch else None) as copy:
             try:
                 for chunk in self.chunks if self.input.archive else self.origin.counted(self.chunks):
                     copy.write(chunk)

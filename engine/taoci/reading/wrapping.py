@@ -14,7 +14,7 @@ from taoci.reading.guesses import Guess
 from taoci.runtime.arrays import U32, Array, Bools
 
 WINDOW_CHARACTERS = 8000
-_GLANCE_CHARACTERS = 700  # at the end of a window, which are enough to show that it is not wrapped
+_GLANCE_CHARACTERS = 1000  # at the end of a window, which are enough to show that it is not wrapped
 _NARROWEST = 12
 _ENOUGH_CUTS = 6  # lines that break off between two Chinese characters
 # A paragraph's first line may have lost its indent, and a punctuation mark may hang past the margin.
@@ -112,6 +112,7 @@ class Unwrapper:
     def __init__(self, trusting: bool = False) -> None:
         self._trusting, self._slack = trusting, 0.3 if trusting else 0
         self._width = 0  # of the last window, if that was wrapped
+        self._evidence = 0.0  # with which the wrapped text began
         self._joined: Counter[int] = Counter()  # lines, by width
         self._suspected: Counter[int] = Counter()  # windows that may be wrapped and were left alone, by width
         self._windows = 0
@@ -121,7 +122,8 @@ class Unwrapper:
         rest = ""
         for piece in pieces:
             rest += piece
-            done, copied, start = [], 0, 0
+            done: list[str] = []
+            copied = start = 0
             while (stop := start + WINDOW_CHARACTERS) <= len(rest):
                 # The window's last line may be incomplete, so the next window starts with that line again.
                 tail = rest[(glanced := max(start + 1, stop - _GLANCE_CHARACTERS)) : stop].rstrip()
@@ -178,15 +180,16 @@ class Unwrapper:
         width = max(width, self._width) if goes_on else width
         full = lines.are_full(width, self._slack)
         is_even = (cuts & full).sum() >= 0.8 * (cuts & (lines.size > 0.75 * width)).sum()
-        if goes_on and is_even:
-            return width if self._trusting or lines.mark_paragraphs(full) or lines.evidence(full) > -_SURE else 0
+        if goes_on and is_even:  # a start that was no more than sure enough is checked again in each window
+            is_settled = self._trusting or self._evidence > 3 * _SURE
+            return width if is_settled or lines.evidence(full) > -_SURE else 0
         near = abs(lines.size - width) <= 0.2 * width
         if (cuts & near).sum() < _ENOUGH_CUTS or lines.size[near].sum() < lines.size.sum() / 4:
             return 0
-        evidence = lines.evidence(near) + lines.mark_paragraphs(full) * _MARKED_PARAGRAPHS
-        if is_even and evidence > (-_SURE if self._trusting else _SURE):
+        self._evidence = lines.evidence(near) + lines.mark_paragraphs(full) * _MARKED_PARAGRAPHS
+        if is_even and self._evidence > (-_SURE if self._trusting else _SURE):
             return width
-        if evidence > 0 and (cuts & near).sum() >= cuts.sum() / 2:
+        if self._evidence > 0 and (cuts & near).sum() >= cuts.sum() / 2:
             self._suspected[width] += 1
         return 0
 
@@ -207,10 +210,11 @@ def joint(above: str, below: str) -> str:
 def _may_be_wrapped(text: str) -> bool:
     """A quick test that nearly all text fails: do three long lines, of like length, end in a Chinese character?"""
     lines = map(str.rstrip, text.split("\n")[:-1])
-    sizes = sorted([len(line) for line in lines if len(line) >= _NARROWEST and "\u3400" <= line[-1] < "\ua000"])
-    return sum(sizes) > len(text) / 8 and any(
-        third <= 1.2 * size for size, third in zip(sizes, sizes[2:], strict=False)
-    )
+    sizes = [len(line) for line in lines if line and "\u3400" <= line[-1] < "\ua000" and len(line) >= _NARROWEST]
+    if sum(sizes) <= len(text) / 8:
+        return False
+    sizes.sort()
+    return any(third <= 1.2 * size for size, third in zip(sizes, sizes[2:], strict=False))
 
 
 def _is_chinese(points: U32) -> Bools:
