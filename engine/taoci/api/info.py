@@ -36,7 +36,7 @@ class Info:
 
 
 def bytes_on_disk(snapshot: Snapshot) -> int:
-    return sum(file.size for file in snapshot.manifest.files()) + os.path.getsize(snapshot.data.parent / MANIFEST)
+    return sum(file.size for file in snapshot.manifest.files()) + os.path.getsize(snapshot.folder / MANIFEST)
 
 
 def describe(snapshot: Snapshot) -> Info:

@@ -5,16 +5,16 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
+from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from taoci.counting.measures import SCALE, check_edges
-from taoci.counting.rows import Histogram
 from taoci.curation.decisions import Decisions
 from taoci.errors import UsageError
-from taoci.measuring.figures import Figures, Side, figures_from, figures_of
+from taoci.measuring.figures import Figures, added_up, figures_from, figures_of
 from taoci.scoring.stored import judged_row, measured_row, tables
 from taoci.store.snapshot import Snapshot
 from taoci.store.writer import DERIVED
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from taoci.runtime.work import Work
 
 _NEVER_WITHIN = re.compile("[\0\n\r\ud800-\udfff]")
+_decisions_of = lru_cache(16)(Decisions)  # making one for each query would take a twentieth of its time
 
 
 @dataclass
@@ -114,16 +115,12 @@ def figures(
     words = list(map(one_line, strings))
     found = {}
     sought: list[str] = []
-
-    def from_histograms(word: str, histograms: Iterable[Histogram], pmi: float, split: int) -> Figures:
-        left, right = (Side.total([histogram]) for histogram in histograms)
-        return figures_from(word, left, right, pmi, split, edges)
-
     for word in dict.fromkeys(words):
         if _is_counted(snapshot, word):
             found[word] = figures_of(snapshot, word, edges)
         elif row := measured_row(snapshot, word):
-            found[word] = from_histograms(word, row.neighbours(), row.value("pmi") / SCALE, row.value("split"))
+            sides = added_up([row.neighbours()])
+            found[word] = figures_from(word, *sides, row.value("pmi") / SCALE, row.value("split"), edges)
         elif sought or not _is_absent(snapshot, word):
             sought.append(word)
         else:
@@ -136,20 +133,19 @@ def figures(
                 snapshot, np.array(sought), lambda parts: np.array(counts(snapshot, parts.tolist(), new_work)), work
             )
         for at, word in enumerate(sought):
-            found[word] = from_histograms(
-                word, literals.histograms(at), float(literals.pmi[at]), int(literals.split[at])
-            )
+            sides = added_up([literals.histograms(at)])
+            found[word] = figures_from(word, *sides, float(literals.pmi[at]), int(literals.split[at]), edges)
     for word, its in found.items():
         if row := judged_row(snapshot, word, its.count, ranked_from):
             its.score, its.kind = row.score, row.kind
-    for word, kind in Decisions(snapshot.data.parent).kinds(found).items():
+    for word, kind in _decisions_of(snapshot.folder).kinds(found).items():
         found[word].kind = kind
     return [found[word] for word in words]
 
 
 def uses_at_hand(snapshot: Snapshot, word: str) -> int | None:
     """The uses in the whole index at the coarse grain, if they are stored. It never cuts any text."""
-    if not os.access(f"{snapshot.data.parent}/{DERIVED}", os.F_OK) or not tables(snapshot):
+    if not os.access(f"{snapshot.folder}/{DERIVED}", os.F_OK) or not tables(snapshot):
         return None
     from taoci.glossary.uses import stored_uses
 
@@ -195,5 +191,5 @@ def explanation(snapshot: Snapshot, found: Figures, new_work: Callable[[], "Work
         lambda: [(each.before, each.after) for each in examples(snapshot, found.string, 50, 0.25, None).sentences],
         snapshot.manifest,
         is_scored=any(table.ranked_from == table.default_min_count for table in tables(snapshot)),
-        decision=Decisions(snapshot.data.parent).get(found.string) if can_be_decided else None,
+        decision=_decisions_of(snapshot.folder).get(found.string) if can_be_decided else None,
     )

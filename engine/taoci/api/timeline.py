@@ -80,7 +80,7 @@ def timeline_rows(snapshot: Snapshot, strings: Iterable[str], choices: Sequence[
     catalog = snapshot.catalog
     batches = catalog.counted_batches()
     if not batches.characters:
-        raise TaociError(f"{snapshot.data.parent} holds no text yet. Add some with `taoci index`.")
+        raise TaociError(f"{snapshot.folder} holds no text yet. Add some with `taoci index`.")
     names = batches.choose(choices) if choices else list(batches.characters)
     uses = find_uses(snapshot, literals, [[name] for name in names], work)
 

@@ -11,6 +11,7 @@ from taoci.counting.rows import EDGE, Histogram
 from taoci.runtime.arrays import I64
 from taoci.store.segments import Unpacked
 from taoci.store.snapshot import Snapshot
+from taoci.text.characters import WORD_LIMIT
 
 _CHAR_BITS, _COUNT_BITS = 21, 42
 _NONE = Histogram(np.zeros(0, np.uint32), np.zeros(0, np.int64))
@@ -42,21 +43,11 @@ class Side(NamedTuple):
     edges: int
 
     @classmethod
-    def total(cls, histograms: Sequence[Histogram]) -> "Side":
-        chars, counts = histograms[0] if len(histograms) == 1 else map(np.concatenate, zip(*histograms, strict=True))
-        # Sorting numbers that hold a character and its count is quicker than an argsort. Counts can be negative.
-        pairs = (chars.astype(np.int64) << _COUNT_BITS) + counts
-        pairs.sort()
-        chars = pairs + (1 << _COUNT_BITS - 1) >> _COUNT_BITS
-        is_first = np.empty(len(chars), np.bool_)
-        is_first[:1], is_first[1:] = True, chars[1:] != chars[:-1]
-        firsts = is_first.nonzero()[0]
-        chars, counts = chars[firsts], np.add.reduceat(pairs - (chars << _COUNT_BITS), firsts)
-        edges = 0
-        if len(chars) and chars[0] == EDGE:
-            edges, counts[0] = counts.item(0), 0
-        present = counts.nonzero()[0]
-        return cls(chars[present], counts[present], edges)
+    def of(cls, chars: I64, counts: I64) -> "Side":
+        return cls(chars[1:], counts[1:], counts.item(0)) if len(chars) and chars[0] == EDGE else cls(chars, counts, 0)
+
+    def occurrences(self) -> int:
+        return int(np.add.reduce(self.counts)) + self.edges
 
     def spread(self) -> float:
         """The sum of c log2(c), from which `measures.entropy` follows."""
@@ -69,12 +60,31 @@ class Side(NamedTuple):
         return dict(zip(chars, (-(pairs >> _CHAR_BITS)).tolist(), strict=True))
 
 
+def added_up(histograms: Sequence[tuple[Histogram, Histogram]]) -> tuple[Side, Side]:
+    """The totals of some left and right histograms. Both are sorted at once, with the right one's characters last."""
+    lefts, rights = zip(*histograms or [(_NONE, _NONE)], strict=True)
+    all_chars, all_counts = zip(*lefts, *rights, strict=True)
+    chars = np.concatenate(all_chars, dtype=np.int64)
+    chars[sum(len(left.chars) for left in lefts) :] += WORD_LIMIT
+    # Sorting numbers that hold a character and its count is quicker than an argsort. Counts can be negative.
+    pairs = (chars << _COUNT_BITS) + np.concatenate(all_counts)
+    pairs.sort()
+    chars = pairs + (1 << _COUNT_BITS - 1) >> _COUNT_BITS
+    is_first = np.empty(len(chars), np.bool_)
+    is_first[:1], is_first[1:] = True, chars[1:] != chars[:-1]
+    firsts = is_first.nonzero()[0]
+    counts = np.add.reduceat(pairs - (chars << _COUNT_BITS), firsts)
+    present = counts.nonzero()[0]
+    chars, counts = chars[firsts[present]], counts[present]
+    middle = chars.searchsorted(WORD_LIMIT)
+    return Side.of(chars[:middle], counts[:middle]), Side.of(chars[middle:] - WORD_LIMIT, counts[middle:])
+
+
 def figures_of(snapshot: Snapshot, string: str, edges: str) -> Figures:
     """`string` is folded, has no edge and is no longer than max_len."""
     unpacked: Unpacked = {}
-    pairs = snapshot.neighbours(string, unpacked)
-    left, right = (Side.total([pair[side] for pair in pairs] or [_NONE]) for side in range(2))
-    count = int(right.counts.sum()) + right.edges
+    left, right = added_up(snapshot.neighbours(string, unpacked))
+    count = right.occurrences()
     splits = range(1, len(string) if count else 0)
     products = [snapshot.count(string[:at], unpacked) * snapshot.count(string[at:], unpacked) for at in splits]
     pmi = float(measures.pmi(count, snapshot.characters, float(max(products)))) if products else 0.0
@@ -83,7 +93,7 @@ def figures_of(snapshot: Snapshot, string: str, edges: str) -> Figures:
 
 def figures_from(string: str, left: Side, right: Side, pmi: float, split: int, edges: str) -> Figures:
     """`split` is the number of characters before the weakest split, or 0 if there is none."""
-    if not (count := int(right.counts.sum()) + right.edges):
+    if not (count := right.occurrences()):
         return Figures(string, 0, None, None, 0.0, 0.0, {}, {}, 0, 0)
     left_entropy, right_entropy = (
         float(measures.under_edges(edges, measures.entropy(count, side.spread()), count, side.edges))

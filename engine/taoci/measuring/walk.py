@@ -7,7 +7,7 @@ import numpy as np
 
 from taoci.counting import measures
 from taoci.counting.rows import Histogram
-from taoci.measuring.figures import Side
+from taoci.measuring.figures import added_up
 from taoci.measuring.grams import Grams, is_candidate
 from taoci.measuring.key_range import Partial, Sought, measure_range, record_type
 from taoci.measuring.substrings import NOTHING, are_wanted
@@ -65,7 +65,7 @@ def _walk(snapshot: Snapshot, sought: Sought, spool: IO[bytes], work: Work) -> i
         return records, partials
 
     def finish(string: _Unfinished) -> int:
-        sides = [Side.total(histograms) for histograms in zip(*string.sides, strict=True)]
+        sides = added_up(string.sides)
         string.record["spread"], string.record["edges"] = [side.spread() for side in sides], [s.edges for s in sides]
         spool.seek(string.place)
         spool.write(string.record.tobytes())

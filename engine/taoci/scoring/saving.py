@@ -42,7 +42,7 @@ class Saver:
             self._writer.publish(manifest)
             return None
         try:
-            with writing(self._snapshot.data.parent, as_reader=True) as writer:
+            with writing(self._snapshot.folder, as_reader=True) as writer:
                 if not self._may_save_into(writer.manifest):
                     return "busy"
                 for file in set(manifest.files()) - set(self._saved.files()):
@@ -60,5 +60,5 @@ class Saver:
         then = self._saved
         if (now.scores, now.ranked, now.longest) != (then.scores, then.ranked, then.longest):
             return False
-        ours, theirs = self._snapshot, Snapshot(self._snapshot.data.parent, now)
+        ours, theirs = self._snapshot, Snapshot(self._snapshot.folder, now)
         return now.generation == then.generation or set(ours.catalog.blocks()) <= set(theirs.catalog.blocks())

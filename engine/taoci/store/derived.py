@@ -27,7 +27,7 @@ def kept_arrays(snapshot: Snapshot, name: str, key: str, build: Callable[[], Arr
 
     New arrays replace those of the same `name`, unless the index is busy, read-only or full.
     """
-    index, generation = snapshot.data.parent, snapshot.manifest.generation
+    index, generation = snapshot.folder, snapshot.manifest.generation
     stem = f"{generation}-{name}-{xxh3_64_hexdigest(key.encode())}"
     with suppress(OSError):  # a writer may delete them at any moment
         for folder in index.glob(f"{DERIVED}/{stem}-*"):

@@ -20,7 +20,9 @@ HEADER = struct.Struct("<HH?")  # rows, characters, whether there are top bytes
 
 # Tables for bytes.translate, from a row's head byte: to the number of its own characters,
 _OWN = bytes(max((head & 15) - (head >> 4), 0) for head in range(256))
-# and for each depth, to whether it shares no more than that with the row before it.
+# for each depth, to the number of its characters beyond that,
+_BEYOND = [bytes(max((head & 15) - depth, 0) for head in range(256)) for depth in range(16)]
+# and to whether it shares no more than that with the row before it.
 _MAY_DIFFER = [bytes(head >> 4 <= depth for head in range(256)) for depth in range(16)]
 
 
@@ -46,11 +48,11 @@ class Block(NamedTuple):
         starts[0] = len(self.heads)
         return np.add.accumulate(starts, out=starts)
 
-    def find(self, starts: I64, string: str, known: int) -> tuple[int, int]:
-        """The range of the rows that start with the string. All rows start with its first `known` characters."""
+    def find(self, starts: I64, string: str) -> tuple[int, int]:
+        """The range of the rows that start with the string."""
         heads, (low, middle, top), places = self.heads, self.planes, starts.data
         start, stop = 0, len(heads)
-        for depth in range(known, len(string)):
+        for depth in range(len(string)):
             char, at, end = ord(string[depth]), places[start] - 1, places[stop]
             first, second = char & 255, char >> 8 & 255
             # Of the rows with this character at this depth, the first has it among its own characters.
@@ -78,12 +80,14 @@ class Block(NamedTuple):
 
     def neighbours(self, starts: I64, start: int, stop: int, depth: int) -> tuple[Histogram, Histogram]:
         """The left and right neighbours of the string of `depth` characters that these rows start with."""
-        heads, counts, first, end = self.heads[start:stop], self.counts(start, stop), starts[start], starts[stop]
-        chars = np.zeros(len(heads) + end - first, np.uint32)  # the left ones, and then the rows' own
+        heads, counts = self.heads[start:stop], self.counts(start, stop)
+        first, end = starts.item(start), starts.item(stop)
+        points = bytearray(4 * (len(heads) + end - first))  # the left characters, and then the rows' own
         for rank, plane in enumerate(filter(None, self.planes)):
-            chars.view(np.uint8)[rank::4] = np.frombuffer(plane[start:stop] + plane[first:end], np.uint8)
+            points[rank::4] = plane[start:stop] + plane[first:end]
+        chars = np.frombuffer(points, np.uint32)
         branches = np.frombuffer(heads.translate(_MAY_DIFFER[depth]), np.bool_).nonzero()[0]
         # The character at `depth` lies this far before the end of its row. A row that is too short has an edge there.
-        back = (np.frombuffer(heads, np.int8)[branches] & 15) - depth
+        back = np.frombuffer(heads.translate(_BEYOND[depth]), np.uint8)[branches]
         right = chars.take(starts[start + 1 : stop + 1][branches] - back + (len(heads) - first), mode="clip")
         return Histogram(chars[: len(heads)], counts), Histogram(right * (back > 0), np.add.reduceat(counts, branches))

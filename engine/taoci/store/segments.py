@@ -81,12 +81,7 @@ class SegmentReader:
             if not (opened := unpacked.get((file, record, place))):
                 block = Block.of(file.frame(record, place))
                 opened = unpacked[file, record, place] = block, block.starts()
-            # The block's rows lie between its key and the next, so all start with what those two have in common.
-            known, ends = 0, directory.keys[place - 1 : place + 1]
-            low, high = ends[0].decode(), ends[1].decode() if len(ends) > 1 else ""
-            while known < len(string) and low[known : known + 1] == string[known] == high[known : known + 1]:
-                known += 1
-            start, stop = opened[0].find(opened[1], string, known)
+            start, stop = opened[0].find(opened[1], string)
             if start < stop:
                 yield *opened, start, stop
 

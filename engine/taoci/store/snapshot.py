@@ -20,7 +20,7 @@ class Snapshot:
     """Files open on first use, and then stay readable. Opening one that is gone raises MissingFileError."""
 
     def __init__(self, folder: Path, manifest: Manifest, format_version: int = FORMAT_VERSION) -> None:
-        self.data = folder / DATA
+        self.folder, self.data = folder, folder / DATA
         self.manifest, self.format_version = manifest, format_version
         self.characters = manifest.characters
         self._character_counts: dict[str, int] = {}  # every PMI needs two, and a common one spans many shards

@@ -19,7 +19,7 @@ from taoci.updating.update import Update
 
 def check_compatible(other: Snapshot, max_len: int) -> None:
     if other.manifest.max_len != max_len:
-        path = other.data.parent
+        path = other.folder
         raise InputError(
             f"{path} has `max_len={other.manifest.max_len}`, and this index has {max_len}. "
             f"Run `taoci compact {path} --max-len {max_len}` first."
