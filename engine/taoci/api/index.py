@@ -410,13 +410,12 @@ class Index:
 
         `examples` asks for that many sentences, and `explain` for why the string is listed or not.
         """
-        figures = self.figures(string, edges=edges)
-        result = QueryResult(**vars(figures), uses=query.uses_at_hand(self._published.snapshot(), figures.string))
+        result = self._published.read(lambda snapshot: query.result(snapshot, string, edges, self.work))
         if examples:
             limit = _USUAL_EXAMPLES if examples is True else examples
             result.examples, result.examples_complete = self.examples(string, limit=limit)
         if explain:
-            result.explanation = self._published.read(lambda snapshot: query.explanation(snapshot, figures, self.work))
+            result.explanation = self._published.read(lambda snapshot: query.explanation(snapshot, result, self.work))
         return result
 
     def timeline(self, strings: str | Iterable[str], *, batch: BatchChoice | None = None) -> Timeline:

@@ -143,7 +143,12 @@ def figures(
     return [found[word] for word in words]
 
 
-def uses_at_hand(snapshot: Snapshot, word: str) -> int | None:
+def result(snapshot: Snapshot, string: str, edges: str, new_work: Callable[[], "Work"]) -> QueryResult:
+    [found] = figures(snapshot, [string], edges, new_work)
+    return QueryResult(**vars(found), uses=_stored_uses(snapshot, found.string))
+
+
+def _stored_uses(snapshot: Snapshot, word: str) -> int | None:
     """The uses in the whole index at the coarse grain, if they are stored. It never cuts any text."""
     if not os.access(f"{snapshot.folder}/{DERIVED}", os.F_OK) or not tables(snapshot):
         return None
