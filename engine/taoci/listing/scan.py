@@ -35,11 +35,8 @@ def scan(pieces: Sequence[Piece], look_up: Callable[[Strings], Page], account: A
 
     def with_absent(page: Page | None, absent: Strings) -> Iterator[Page]:
         if len(absent):
-            extra, removed = sift(
-                Columns(
-                    len(absent), (look_up(absent) | dict.fromkeys(FLAGS, np.ones(len(absent), np.bool_))).__getitem__
-                )
-            )
+            figures = look_up(absent) | dict.fromkeys(FLAGS, np.ones(len(absent), np.bool_))
+            extra, removed = sift(Columns(len(absent), figures.__getitem__))
             account.removed.update(removed)
             if extra is not None:
                 page = join([page, extra]) if page else extra

@@ -10,7 +10,6 @@ from taoci.runtime.kernels import extend_hash, inlined, tight_kernel
 from taoci.text.spelling import code_points
 
 u64 = np.uint64
-NOTHING = np.zeros(1, np.uint64)
 
 
 def wanted_set(words: Iterable[Strings]) -> U64:

@@ -10,7 +10,7 @@ from taoci.counting.rows import Histogram
 from taoci.measuring.figures import added_up
 from taoci.measuring.grams import Grams, is_candidate
 from taoci.measuring.key_range import Partial, Sought, measure_range, record_type
-from taoci.measuring.substrings import NOTHING, are_wanted
+from taoci.measuring.substrings import are_wanted
 from taoci.measuring.trie import children_size, link
 from taoci.runtime.arrays import U64, Array, Bools
 from taoci.runtime.slices import ROWS_AT_ONCE
@@ -29,7 +29,7 @@ class _Unfinished(NamedTuple):
     sides: list[tuple[Histogram, Histogram]]
 
 
-def frequent_grams(snapshot: Snapshot, min_count: int, work: Work, wanted: U64 = NOTHING, fewest: int = 1) -> Grams:
+def frequent_grams(snapshot: Snapshot, min_count: int, work: Work, wanted: U64, fewest: int) -> Grams:
     """The strings that occur `min_count` times, and the `wanted` that occur `fewest` times, in code point order."""
     sought, record = Sought(min_count, wanted, fewest), record_type(snapshot.manifest.max_len)
     # The table's size is known only after the walk. Until then its rows wait in memory or, if many, in a file.

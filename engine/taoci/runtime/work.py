@@ -76,13 +76,9 @@ class Work:
 
     def __exit__(self, *_: object) -> None:
         Work.running.remove(self)
-        with self._exits:
-            self.stop()
-
-    def stop(self) -> None:
-        """End all tasks, and wait until none is running."""
-        self._stopping = True
-        self._pool.shutdown(cancel_futures=True)
+        with self._exits:  # The scratch space goes only once no task is running.
+            self._stopping = True
+            self._pool.shutdown(cancel_futures=True)
 
     def checkpoint(self) -> None:
         """A long task calls this often, so that Ctrl-C or another task's failure ends it soon."""

@@ -70,10 +70,13 @@ class Packs:
         self._frames: list[Frame] = []
         self._places: dict[bytes, tuple[int, int]] = {}  # the frame, and the byte where the block starts in it
         self._last_read = threading.local()
-        for pack in packs:
-            self.add(pack)
+        self.extend(packs)
 
-    def add(self, pack: FileRef) -> None:
+    def extend(self, packs: Iterable[FileRef]) -> None:
+        for pack in packs:
+            self._add(pack)
+
+    def _add(self, pack: FileRef) -> None:
         file = SealedFile(self._folder, pack)
         self.contents[pack] = []
         for record, frames in enumerate(file.directory()):

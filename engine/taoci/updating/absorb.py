@@ -52,8 +52,7 @@ def absorb(update: Update, other: Snapshot, report: Report) -> None:
             )
 
     if has_new_text:
-        for pack in other.manifest.packs:
-            update.packs.add(copy(pack))
+        update.packs.extend(map(copy, other.manifest.packs))
     counted = Counter(theirs.blocks())
     migrate(catalog, update)
     migrate(theirs, update)

@@ -200,8 +200,7 @@ def add_texts(update: Update, strings: Iterable[Any], batch: str | None) -> Repo
 
     ingester = Ingester(update.runner.site(advance), update.packs.units)
     arrivals = _unnamed(update.catalog, "texts", ingester.ingest(runs()), batch, {})
-    for pack in ingester.finish():
-        update.packs.add(pack)
+    update.packs.extend(ingester.finish())
     _publish(update, Planner(update, arrivals, (), Disk(), "refuse"), batch, report)
     tidy(update)
     return report
@@ -235,8 +234,7 @@ def _read(update: Update, requests: Sequence[Request], alone: bool) -> list[Outc
     outcomes = []
     for some, packs in runner.run(jobs, advance):
         outcomes += some
-        for pack in packs:
-            update.packs.add(pack)
+        update.packs.extend(packs)
     return outcomes
 
 

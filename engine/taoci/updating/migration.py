@@ -37,8 +37,7 @@ def migrate(catalog: Catalog, update: Update) -> bool:
     for digest, text in old.items():
         catalog.texts[digest] = upgraded(digest, text)
         advance(text.units)
-    for pack in ingester.finish():
-        packs.add(pack)
+    packs.extend(ingester.finish())
     for digest, text in old.items():
         if (new := catalog.texts[digest]).shares != text.shares:
             batch = text.shares[-1].batch

@@ -111,8 +111,7 @@ def _remove_batches(update: Update, batches: set[str]) -> None:
                 remains[digest] = xxh3_128_digest(digest + left.wording), left
             else:
                 remains[digest] = by_wording.get(left.wording, left.wording), left
-    for pack in ingester.finish():
-        update.packs.add(pack)
+    update.packs.extend(ingester.finish())
 
     # What is left may be a text that other names hold, in a batch of their own. They are then copies of it.
     their_batch = {}
