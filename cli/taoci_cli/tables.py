@@ -1,6 +1,8 @@
 """Columns that line up on a terminal, where a Han character is two cells wide."""
 
 import math
+import os
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -71,3 +73,15 @@ def _line(cells: Iterable[str], widths: dict[str, int], dim_rank: bool = False) 
         for cell, (name, width) in zip(cells, widths.items(), strict=True)
     )
     return "  ".join([styled(rank, dim=True) if dim_rank else rank, *rest]).rstrip()
+
+
+def concordance_lines(page: Mapping[str, Any]) -> Iterator[str]:
+    """The string stands in one column down the screen. Widths are fixed, so that lines can be shown as they come."""
+    width = max(shutil.get_terminal_size().columns, 60)
+    for before, word, after, source, line, batch in zip(*(column.tolist() for column in page.values()), strict=True):
+        side = max((width * 6 // 10 - cell_len(plain(word))) // 2, 8)
+        place = start_of(plain(f":{line} [{batch}]"), width // 4)
+        place = start_of(plain(os.path.basename(source)), width * 4 // 10 - 3 - cell_len(place)) + place
+        before, after = end_of(plain(before), side), start_of(plain(after), side)
+        marked = styled(plain(word), bold=True, fg="cyan")
+        yield f"{' ' * (side - cell_len(before))}{before}{marked}{pad(after, side)}  {styled(place, dim=True)}"

@@ -1,23 +1,17 @@
-"""`taoci concordance`: a string's occurrences, aligned on a terminal, or its collocates."""
+"""`taoci concordance`: a string's occurrences, or its collocates."""
 
 from __future__ import annotations
 
-import os
-import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import click
-from rich.cells import cell_len
 
 import taoci
 from taoci_cli.options import LazyChoice, Options, batch_option, example, resource_options, store_argument
 from taoci_cli.output import Output
 from taoci_cli.session import open_index
-from taoci_cli.tables import end_of, pad, start_of, word_table
-from taoci_cli.terminal import counted, from_argument, plain, say, styled, write, write_lines
-
-_LEAST_WIDTH = 60
+from taoci_cli.terminal import counted, from_argument, say, write, write_lines
 
 
 @click.command(
@@ -61,7 +55,9 @@ def concordance(
         if output.path is not None:
             say(f"Wrote {counted(rows.export(output.path, format), 'row')} to {path}.")
         elif output.format == "table":
-            for lines in word_table(rows.pages()) if collocates else map(_aligned, rows.pages()):
+            from taoci_cli.tables import concordance_lines, word_table
+
+            for lines in word_table(rows.pages()) if collocates else map(concordance_lines, rows.pages()):
                 write_lines(list(lines))
         else:
             for chunk in rows.render(format or "tsv"):
@@ -69,15 +65,3 @@ def concordance(
         if not rows.total:
             what = "has no word near it twice" if collocates else "does not occur" + " as a word" * given["word"]
             say(f"{from_argument(string)} {what} in this text.")
-
-
-def _aligned(page: Mapping[str, Any]) -> Iterator[str]:
-    """The string stands in one column down the screen. Widths are fixed, so that lines can be shown as they come."""
-    width = max(shutil.get_terminal_size().columns, _LEAST_WIDTH)
-    for before, word, after, source, line, batch in zip(*(column.tolist() for column in page.values()), strict=True):
-        side = max((width * 6 // 10 - cell_len(plain(word))) // 2, 8)
-        place = start_of(plain(f":{line} [{batch}]"), width // 4)
-        place = start_of(plain(os.path.basename(source)), width * 4 // 10 - 3 - cell_len(place)) + place
-        before, after = end_of(plain(before), side), start_of(plain(after), side)
-        marked = styled(plain(word), bold=True, fg="cyan")
-        yield f"{' ' * (side - cell_len(before))}{before}{marked}{pad(after, side)}  {styled(place, dim=True)}"
