@@ -110,7 +110,6 @@ def test_a_joined_term_in_a_nouns_place_is_listed_whole(story, term, written):
     assert term in listed(line.replace("苔灯", written.format(term)) for line in story)
 
 
-@pytest.mark.xfail(reason="the model lists the name with its title too")
 def test_a_name_is_listed_without_the_title_that_mostly_follows_it(story):
     pick = random.Random(0).choice
     new = listed(

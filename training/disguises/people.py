@@ -3,17 +3,13 @@
 import re
 from itertools import accumulate, pairwise
 
+from taoci.ranking.reconciling import TITLES
 from training.disguises.draft import Draft
 from training.silver import Change, spelled
 
 _SPEECH = (
     "道/v", "说/v", "说/v", "说道/v", "问/v", "问道/v",
     "笑/v 道/v", "又/d 说/v", "低声/d 说/v", "笑/v 着/u 说/v", "心/n 想/v", "回答/v",
-)  # fmt: skip
-_TITLES = (
-    "先生", "太太", "夫人", "小姐", "医生", "教授", "上校", "神父", "伯爵", "大叔", "老师",
-    "同志", "将军", "公爵", "船长", "大师", "中尉", "少校", "队长", "大夫", "律师", "牧师",
-    "主教", "和尚", "道长", "老爷", "少爷", "姑娘", "大妈", "爷爷", "经理", "博士",
 )  # fmt: skip
 _OFFICES = (
     "总统", "总理", "主席", "部长", "书记", "市长", "外长", "首相", "国王", "议长", "局长",
@@ -82,7 +78,7 @@ def _mentions(draft: Draft, foreign: bool, dot: str) -> list[str]:
     mentions = [draft.plant(form, "PER") for form in random.choices(forms, weights, k=_MENTIONS)]
     if random.random() < (0.55 if foreign else 0.15):
         name, titled = mentions[-1], random.randint(3, _MENTIONS - 1)
-        phrase = f"{name} {mint.pick(_TITLES, 1.5)}/n" if random.random() < 0.8 else f"{mint.pick(_RELATIONS)}/n {name}"
+        phrase = f"{name} {mint.pick(TITLES, 1.5)}/n" if random.random() < 0.8 else f"{mint.pick(_RELATIONS)}/n {name}"
         mentions[:titled] = [draft.refuse(phrase)] * titled
     return mentions
 

@@ -39,8 +39,8 @@ TEMPLATES = {
     "too_spread": "Not listed: its {count} uses lie far apart or tell little. So spread, a word needs {spread}.",
     "dismissed": "Not listed: the ranking found it so unlike a word that it kept no score.",
     "unscored": "A candidate with no current score. `taoci score` will settle whether it is listed.",
-    "above_cut": "Listed: its score of {score:.4f} reaches the cut of {cut}.",
-    "below_cut": "Not listed: its score of {score:.4f} is below the cut of {cut}.",
+    "above_cut": "Listed: its score of {score:.4f} reaches the minimum of {cut}.",
+    "below_cut": "Not listed: its score of {score:.4f} is below the minimum of {cut}.",
     # For it
     "cohesive": "It holds together: even at its weakest split, {head} | {tail}, it is {ratio:,} times as "
     "common as chance would make it.",

@@ -15,6 +15,7 @@ from taoci.text.characters import classes
 from taoci.text.choices import LONGEST_TERM
 from taoci.text.roles import Role, roles
 
+_NEW_WORD = 1e-7  # stands for the general frequency of a word that the dictionary lacks
 _IN_FORMS = 2  # uses for each one that cleaning kept
 
 
@@ -38,6 +39,12 @@ class Evidence(NamedTuple):
 
     def is_known(self, rows: Array | slice) -> Bools:
         return levels(self.entries[rows]) > 0
+
+    def burst(self, rows: I64) -> Array:
+        """By how many bits each is commoner here than in general. A noun that is a character's name stands out so."""
+        usual = np.maximum(probabilities(self.entries[rows].astype(np.int64)), _NEW_WORD)
+        burst: Array = self.bits[rows] - np.log2(self.grams.characters * usual)
+        return burst
 
     def worth_asking(self, rows: slice) -> I64:
         """The candidates among these rows, less the new ones that never occur outside one longer string.

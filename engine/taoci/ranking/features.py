@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taoci.lexicon.dictionary import TAGS, levels, probabilities, tags
+from taoci.lexicon.dictionary import TAGS, levels, tags
 from taoci.measuring.grams import LEFT, RIGHT
 from taoci.ranking import cuts, surroundings
 from taoci.ranking.evidence import Evidence, best_splits
@@ -42,13 +42,10 @@ def first_features(evidence: Evidence, rows: I64, knowledge: Knowledge) -> Featu
 
 def second_features(evidence: Evidence, rows: I64, knowledge: Knowledge, guesses: Guesses, visits: Visits) -> Features:
     yield from first_features(evidence, rows, knowledge)
-    entries = evidence.entries[rows].astype(np.int64)
-    yield "own.tag", _one_of(tags(entries), TAGS)
+    yield "own.tag", _one_of(tags(evidence.entries[rows]), TAGS)
     own_token = evidence.keys[rows] >> 64 - cuts.TOKEN_BITS
     yield "own.use", knowledge.words[own_token] * evidence.is_known(rows)[:, None]
-    # How much commoner it is here than in general. A noun that is a character's name stands out so.
-    burst = evidence.bits[rows] - np.log2(evidence.grams.characters * np.maximum(probabilities(entries), 1e-7))
-    yield "own.burst", np.clip(burst - 6, 0, 8) * np.clip(evidence.bits[rows] / 3 - 1, 0, 1)
+    yield "own.burst", np.clip(evidence.burst(rows) - 6, 0, 8) * np.clip(evidence.bits[rows] / 3 - 1, 0, 1)
     yield "own.everyday", np.sqrt(_look_up(knowledge.everyday, knowledge.everyday_use, evidence.keys[rows]))
     yield "own.headword", _look_up(knowledge.headwords, knowledge.headword_sorts, evidence.keys[rows])
     yield from spelling_features(evidence, rows, knowledge)

@@ -16,7 +16,7 @@ from taoci.ranking.features import Guesses, first_features, second_features
 from taoci.ranking.network import KIND, WHOLE, WORD, Model, logistic, softmax
 from taoci.ranking.part import count_part
 from taoci.ranking.ranker import Ranker
-from taoci.ranking.reconciling import adopt_kinds_of_peers, fragment_penalties
+from taoci.ranking.reconciling import account_for_uses, adopt_kinds_of_peers, prefer_names_to_titles
 from taoci.ranking.visits import Search, Sightings, Visits, visit_part, visit_text
 from taoci.runtime.arrays import F32, I64, Allocator, Array, Strings
 from taoci.runtime.slices import slices
@@ -56,7 +56,8 @@ def judge_part(
     guesses = guess(evidence, model, each)
     rows = contenders(evidence, guesses, min(least, CONTENDING))
     logits = _judge(evidence, rows, guesses, lambda some: visit_part(part, rows[some], evidence), model, each)
-    logits[:, WORD] -= fragment_penalties(evidence, rows, logits)
+    prefer_names_to_titles(evidence, rows, logits)
+    account_for_uses(evidence, rows, logits)
     adopt_kinds_of_peers(part, evidence, rows, logits)
     kept = logistic(logits[:, WORD]) >= least
     rows = rows[kept]

@@ -1,7 +1,7 @@
 """Make the answers about one part's strings agree with one another, since the network judged each alone.
 
-A new string that hardly occurs outside listed words is a fragment of them. And a word probably has the kind of the
-words that have the same neighbours in this text.
+A new string that hardly occurs outside listed words is a fragment of them, and one with many uses that no listed word
+accounts for is more likely a word. A word probably has the kind of the words with the same neighbours in this text.
 """
 
 import numpy as np
@@ -12,26 +12,51 @@ from taoci.ranking.network import KIND, WORD, logistic, softmax
 from taoci.ranking.part import Part
 from taoci.ranking.visits import places_to_visit
 from taoci.runtime.arrays import F32, F64, I32, I64, U8, Array
+from taoci.runtime.hashing import hashes
 from taoci.runtime.kernels import tight_kernel
+from taoci.text.choices import KINDS
+from taoci.text.spelling import code_points
 
-# The penalty and the weight are in logits, and were chosen on the development texts of docs/quality.md.
+TITLES = (
+    "先生", "太太", "夫人", "小姐", "医生", "教授", "上校", "神父", "伯爵", "大叔", "老师",
+    "同志", "将军", "公爵", "船长", "大师", "中尉", "少校", "队长", "大夫", "律师", "牧师",
+    "主教", "和尚", "道长", "老爷", "少爷", "姑娘", "大妈", "爷爷", "经理", "博士",
+)  # fmt: skip
+
+# Penalties, bonuses and the weight are in logits. All were chosen on the development texts of docs/quality.md.
 _FRAGMENT_PENALTY = 1.5
 _INSIDE = (0.65, 0.9)  # between these shares of uses inside listed words, the penalty rises from nothing to all
 _ENOUGH_APART = 25  # uses outside them, at which it has fallen to nothing again
+_MANY_APART, _BONUSES = (10, 25, 300), (0, 0.4, 0.9)  # the commoner a word, the more it costs to miss it
+_TITLE_PENALTY = 2.5
 _PEER_WEIGHT = 6.0
-_LIKELY = 0.15  # a string with a lower score has no say about kinds
+_UNUSUAL = (3, 7)  # bits by which a word is commoner here than in general: below these, it keeps its usual kind
+_LIKELY = 0.15  # a string with a lower score is not taken for a word here
 _PRIOR = 2.0  # imaginary words of the usual kinds beside each neighbour, so that a rare neighbour says little
 
 
-def fragment_penalties(evidence: Evidence, rows: I64, logits: F32) -> Array:
-    """What to take from each row's logit, for the share of its uses that lie inside longer words of the list."""
+def prefer_names_to_titles(evidence: Evidence, rows: I64, logits: F32) -> None:
+    """Mark down a likely person with a title, as 达西先生 is. A bare surname keeps its title, as in 孙小姐."""
+    grams, is_person = evidence.grams, logits[:, KIND].argmax(axis=1) == KINDS.index("person")
+    long = np.flatnonzero(grams.length[rows] > 3)
+    head, tail = grams.prefix[grams.prefix[rows[long]]], rows[long]
+    while (is_long := grams.length[tail] > 2).any():
+        tail = np.where(is_long, grams.suffix[tail], tail)
+    is_name = np.isin(head, rows[is_person & (logistic(logits[:, WORD]) >= _LIKELY)])
+    is_title = np.isin(evidence.keys[tail], hashes(code_points(np.array(TITLES))))
+    logits[long, WORD] -= _TITLE_PENALTY * (is_name & is_title)
+
+
+def account_for_uses(evidence: Evidence, rows: I64, logits: F32) -> None:
+    """Mark a new string down for lying inside listed words, and any string up for many uses that lie in none."""
     listed, within = np.zeros(len(evidence.bits), np.float32), np.zeros((len(evidence.bits), 2), np.float32)
     listed[rows] = logistic(4 * logits[:, WORD])  # nearly 0 or 1, but with no jump at the cut
     share_within(evidence.grams, listed, within)
     inside = np.minimum(within[rows].max(axis=1), 1)
     apart = evidence.grams.occurrences[rows] * (1 - inside)
-    penalties: Array = np.interp(inside, _INSIDE, (0, _FRAGMENT_PENALTY)) * np.maximum(1 - apart / _ENOUGH_APART, 0)
-    return penalties * ~evidence.is_known(rows)
+    penalty = np.interp(inside, _INSIDE, (0, _FRAGMENT_PENALTY)) * np.maximum(1 - apart / _ENOUGH_APART, 0)
+    bonus = np.interp(np.log2(1 + apart), np.log2(_MANY_APART), _BONUSES)
+    logits[:, WORD] += bonus - penalty * ~evidence.is_known(rows)
 
 
 def adopt_kinds_of_peers(part: Part, evidence: Evidence, rows: I64, logits: F32) -> None:
@@ -45,6 +70,7 @@ def adopt_kinds_of_peers(part: Part, evidence: Evidence, rows: I64, logits: F32)
     sides = before, after, pair_rows(after, beyond)
     leaning = sum(peer_kinds(neighbours, made, kinds, usual) - np.sqrt(usual) for neighbours in sides)
     trust = np.interp(np.log2(part.grams.occurrences[rows]), (2, 6), (0, _PEER_WEIGHT))
+    trust *= np.interp(evidence.burst(rows), _UNUSUAL, (0, 1))
     logits[likely, KIND] += trust[:, None] * leaning
 
 
