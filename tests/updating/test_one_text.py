@@ -68,10 +68,17 @@ def test_a_file_whose_spacing_is_mended_gives_its_new_counts(index, folder, name
     assert index.sources() == [str(folder / name)]
 
 
-def test_a_minus_sign_makes_another_text(index):
-    for text in ("今日气温-5度", "今日气温5度", "- 今日气温 5 度"):
+def test_a_sign_before_a_digit_makes_another_text(index):
+    for text in (
+        "今日气温-15度",
+        "今日气温15度",
+        "- 今日气温 15 度",
+        "今日气温1.5度",
+        "今日气温1/5度",
+        "今日气温1:5度",
+    ):
         index.add_texts(text)
-    assert index.count("气温") == 2
+    assert index.count("气温") == 5
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,9 @@ def _scan(units: U16, is_word: U8, state: U64, out: U16) -> int:
     """
     size, rolling, last = SKETCH_BYTES, state[SKETCH_BYTES], state[SKETCH_BYTES + 1]
     for unit in units:
-        out[u64(size)] = ~unit if last == ord("-") else unit  # -5 degrees are not 5 degrees
+        # A sign before a digit is part of what is said: -15, 1.5 and 1/5 are not 15.
+        is_signed = (u64(unit) - u64(ord("0")) < u64(10)) & ((last - u64(ord("-")) < u64(3)) | (last == ord(":")))
+        out[u64(size)] = unit + last * is_signed * u64(16)
         size, last = size + is_word[unit], u64(unit)
     for at in range(SKETCH_BYTES, size):
         rolling = (rolling << u64(8)) + out[u64(at)] * _MULTIPLIER
