@@ -34,7 +34,7 @@ class _Traits(NamedTuple):
 
 def weigh_words(words: Vocabulary, model: Model, is_coarse: bool) -> Listed:
     size, atoms = len(words.score), atoms_of(words.lines, model.characters)
-    slots = Lexicon.empty(len(words.lines) - size).slots
+    slots = Lexicon.empty(2 * (len(words.lines) - size)).slots  # a sparse table is quicker to search
     traits = _Traits(np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size, bool), np.zeros(size, bool))
     _enter(words.lines, atoms, model, slots, traits)
     _, length, is_known, has_sign = traits

@@ -44,8 +44,7 @@ def mark_words(text: U32, model: Model, listed: Listed) -> U8:
         _best_path(symbols, model, scores, places, paths, cuts)
         _follow_rules(arcs[:found], listed.rows, scores, cuts)
         for at in range(PADDING, count - 1):
-            starts[u64(start + atoms.ends[at - 1])] |= cuts[at]
-            starts[u64(start + atoms.starts[at])] |= cuts[at]
+            starts[u64(start + atoms.ends[u64(at - 1)])] = starts[u64(start + atoms.starts[u64(at)])] = cuts[u64(at)]
         start = stop
     return starts
 
@@ -137,13 +136,15 @@ def _best_path(symbols: U32, model: Model, scores: I32, lengths: I32, opening: I
 @tight_kernel
 def _follow_rules(arcs: I32, rows: Array, scores: I32, cuts: U8) -> None:
     """Join the terms whose ends are cuts, the longest first. Then divide any rejected word."""
+    has_rejected = False
     for arc in range(len(arcs) - 1, -1, -1):
-        start, stop = arcs[arc, START], arcs[arc, STOP]
-        if rows[u64(arcs[arc, WORD]), RULE] == MERGES and cuts[u64(start)] & cuts[u64(stop)]:
+        start, stop, rule = arcs[u64(arc), START], arcs[u64(arc), STOP], rows[u64(arcs[u64(arc), WORD]), RULE]
+        has_rejected |= rule == REJECTED
+        if (rule == MERGES) & cuts[u64(start)] & cuts[u64(stop)]:
             for at in range(start + 1, stop):
                 cuts[u64(at)] = 0
     # Longest first again, since a piece of a rejected word may be rejected too.
-    for arc in range(len(arcs) - 1, -1, -1):
+    for arc in range(has_rejected * len(arcs) - 1, -1, -1):
         start, stop = arcs[arc, START], arcs[arc, STOP]
         if rows[u64(arcs[arc, WORD]), RULE] == REJECTED and cuts[start] and cuts[stop]:
             _divide(start, stop, scores, cuts)

@@ -98,8 +98,8 @@ def find_arcs(slots: U64, text: Array, base: int, size: int, longest: int, arcs:
 def find_words(slots: U64, text: U32, longest: int, arcs: I32, starts: I32, keys: U64) -> int:
     """The arcs of the words of 2 to `longest` characters, by length and then by start. Returns their number.
 
-    This is `find_arcs` for a long text, and five times as quick there: each round lengthens all the matches by
-    a character, so the processor waits for many slots at once. `starts` and `keys` are room to work in.
+    For a long text whose arcs need not come in order of start. Each round lengthens all the matches by a character,
+    so the processor waits for many slots at once. `starts` and `keys` are room to work in.
     """
     alive, found = len(text) - 1, 0
     for at in range(len(text)):
