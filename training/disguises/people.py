@@ -3,17 +3,13 @@
 import re
 from itertools import accumulate, pairwise
 
-from taoci.ranking.reconciling import TITLES
+from taoci.ranking.reconciling import OFFICES, TITLES
 from training.disguises.draft import Draft
 from training.silver import Change, spelled
 
 _SPEECH = (
     "道/v", "说/v", "说/v", "说道/v", "问/v", "问道/v",
     "笑/v 道/v", "又/d 说/v", "低声/d 说/v", "笑/v 着/u 说/v", "心/n 想/v", "回答/v",
-)  # fmt: skip
-_OFFICES = (
-    "总统", "总理", "主席", "部长", "书记", "市长", "外长", "首相", "国王", "议长", "局长",
-    "主任", "董事长", "发言人", "教练", "秘书长", "代表",
 )  # fmt: skip
 _DEEDS = ("表示", "指出", "强调", "称", "说", "出席", "会见", "主持", "认为", "介绍", "率", "在")
 _RELATIONS = ("哥哥", "妹妹", "儿子", "女儿", "妻子", "朋友", "商人", "仆人", "老板", "队长")
@@ -106,7 +102,7 @@ def officials(draft: Draft) -> None:
     people = []
     for _ in range(3 + int(len(draft.text.chars) ** 0.5 / 10)):
         name = draft.plant(mint.foreign_name() if random.random() < 0.5 else mint.chinese_name(), "PER")
-        office = f"{mint.pick(_OFFICES, 1.5)}/n"
+        office = f"{mint.pick(OFFICES, 1.5)}/n"
         post = draft.refuse(f"{mint.word(mint.pick(('LOC2', 'LOC3', 'LOC4')))}/LOC {office}")
         draft.refuse(f"{office} {name}")
         people.append([name] * random.randint(0, 3) + [draft.refuse(f"{post} {name}")] * 3)

@@ -4,6 +4,8 @@ A new string that hardly occurs outside listed words is a fragment of them, and 
 accounts for is more likely a word. A word probably has the kind of the words with the same neighbours in this text.
 """
 
+import re
+
 import numpy as np
 
 from taoci.ranking.evidence import Evidence, share_within
@@ -12,23 +14,28 @@ from taoci.ranking.network import KIND, WORD, logistic, softmax
 from taoci.ranking.part import Part
 from taoci.ranking.visits import places_to_visit
 from taoci.runtime.arrays import F32, F64, I32, I64, U8, Array
-from taoci.runtime.hashing import hashes
 from taoci.runtime.kernels import tight_kernel
 from taoci.text.choices import KINDS
-from taoci.text.spelling import code_points
+from taoci.text.spelling import code_points, strings_of
 
 TITLES = (
     "先生", "太太", "夫人", "小姐", "医生", "教授", "上校", "神父", "伯爵", "大叔", "老师",
     "同志", "将军", "公爵", "船长", "大师", "中尉", "少校", "队长", "大夫", "律师", "牧师",
     "主教", "和尚", "道长", "老爷", "少爷", "姑娘", "大妈", "爷爷", "经理", "博士",
 )  # fmt: skip
+OFFICES = (
+    "总统", "总理", "主席", "部长", "书记", "市长", "外长", "首相", "国王", "议长", "局长",
+    "主任", "董事长", "发言人", "教练", "秘书长", "代表",
+)  # fmt: skip
+_TITLED = re.compile(f"(.+?)[总副]?(?:{'|'.join(TITLES + OFFICES)})|.*(?:{'|'.join(OFFICES)})(.+)")
 
-# Penalties, bonuses and the weight are in logits. All were chosen on the development texts of docs/quality.md.
+# Penalties, bonuses and the weight are in logits. docs/quality.md says on which texts they were chosen.
 _FRAGMENT_PENALTY = 1.5
 _INSIDE = (0.65, 0.9)  # between these shares of uses inside listed words, the penalty rises from nothing to all
 _ENOUGH_APART = 25  # uses outside them, at which it has fallen to nothing again
 _MANY_APART, _BONUSES = (10, 25, 300), (0, 0.4, 0.9)  # the commoner a word, the more it costs to miss it
-_TITLE_PENALTY = 2.5
+_COHESIVE = (4, 7)  # between these PMIs, a new string's bonus rises from nothing to all
+_TITLE_PENALTY = 3.5
 _PEER_WEIGHT = 6.0
 _UNUSUAL = (3, 7)  # bits by which a word is commoner here than in general: below these, it keeps its usual kind
 _LIKELY = 0.15  # a string with a lower score is not taken for a word here
@@ -36,15 +43,18 @@ _PRIOR = 2.0  # imaginary words of the usual kinds beside each neighbour, so tha
 
 
 def prefer_names_to_titles(evidence: Evidence, rows: I64, logits: F32) -> None:
-    """Mark down a likely person with a title, as 达西先生 is. A bare surname keeps its title, as in 孙小姐."""
-    grams, is_person = evidence.grams, logits[:, KIND].argmax(axis=1) == KINDS.index("person")
-    long = np.flatnonzero(grams.length[rows] > 3)
-    head, tail = grams.prefix[grams.prefix[rows[long]]], rows[long]
-    while (is_long := grams.length[tail] > 2).any():
-        tail = np.where(is_long, grams.suffix[tail], tail)
-    is_name = np.isin(head, rows[is_person & (logistic(logits[:, WORD]) >= _LIKELY)])
-    is_title = np.isin(evidence.keys[tail], hashes(code_points(np.array(TITLES))))
-    logits[long, WORD] -= _TITLE_PENALTY * (is_name & is_title)
+    """Mark down a likely person with a title or an office, as 达西先生 is. A bare surname keeps it, as in 孙小姐."""
+    likely, is_person = logistic(logits[:, WORD]) >= _LIKELY, logits[:, KIND].argmax(axis=1) == KINDS.index("person")
+    long = np.flatnonzero(likely & (evidence.grams.length[rows] > 3))
+
+    def spelled(some: Array) -> list[str]:
+        chars = code_points(evidence.grams.spell(rows[some]))
+        return list(strings_of(evidence.dictionary.simplified.take(chars, mode="clip")).tolist())
+
+    names = set(spelled(likely & is_person))
+    for number, parts in zip(long.tolist(), map(_TITLED.fullmatch, spelled(long)), strict=True):
+        if parts and names.intersection(parts.groups()):
+            logits[number, WORD] -= _TITLE_PENALTY
 
 
 def account_for_uses(evidence: Evidence, rows: I64, logits: F32) -> None:
@@ -56,7 +66,10 @@ def account_for_uses(evidence: Evidence, rows: I64, logits: F32) -> None:
     apart = evidence.grams.occurrences[rows] * (1 - inside)
     penalty = np.interp(inside, _INSIDE, (0, _FRAGMENT_PENALTY)) * np.maximum(1 - apart / _ENOUGH_APART, 0)
     bonus = np.interp(np.log2(1 + apart), np.log2(_MANY_APART), _BONUSES)
-    logits[:, WORD] += bonus - penalty * ~evidence.is_known(rows)
+    # A string's PMI cannot exceed its rarity, so a very common one is measured against that.
+    rarity = np.log2(evidence.grams.characters) - evidence.bits[rows]
+    cohesive = np.interp(evidence.grams.pmi[rows] * np.maximum(_COHESIVE[1] / (rarity + 0.1), 1), _COHESIVE, (0, 1))
+    logits[:, WORD] += np.where(evidence.is_known(rows), bonus, bonus * cohesive - penalty)
 
 
 def adopt_kinds_of_peers(part: Part, evidence: Evidence, rows: I64, logits: F32) -> None:
