@@ -126,14 +126,14 @@ class Decisions:
         """Leave these words undecided."""
         self.decide_all(words, None)
 
-    def decide(self, word: str, decision: Decision | None) -> Change:
+    def decide(self, word: str, verdict: Decision | None) -> Change:
         """Set one decision, or clear it with None. The result has the one before."""
-        step = self.decide_all([word], decision)
+        step = self.decide_all([word], verdict)
         return Change(*step.previous.popitem(), step.version)
 
-    def decide_all(self, words: str | Iterable[str], decision: Decision | None) -> Step:
+    def decide_all(self, words: str | Iterable[str], verdict: Decision | None) -> Step:
         """`decide` for many words in one transaction, so for all or none. `undo` takes the result."""
-        return self._store(dict.fromkeys(_several(words), decision), {}, "always").step
+        return self._store(dict.fromkeys(_several(words), verdict), {}, "always").step
 
     def correct_kind(self, words: str | Iterable[str], kind: str | None) -> Step:
         """Set the kind that lists, exports and queries give these words. None goes back to the model's kind."""
