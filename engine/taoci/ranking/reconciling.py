@@ -16,6 +16,7 @@ from taoci.ranking.visits import places_to_visit
 from taoci.runtime.arrays import F32, F64, I32, I64, U8, Array
 from taoci.runtime.kernels import tight_kernel
 from taoci.text.choices import KINDS
+from taoci.text.roles import Role, roles
 from taoci.text.spelling import code_points, strings_of
 
 TITLES = (
@@ -35,6 +36,7 @@ _INSIDE = (0.65, 0.9)  # between these shares of uses inside listed words, the p
 _ENOUGH_APART = 25  # uses outside them, at which it has fallen to nothing again
 _MANY_APART, _BONUSES = (10, 25, 300), (0, 0.4, 0.9)  # the commoner a word, the more it costs to miss it
 _COHESIVE = (4, 7)  # between these PMIs, a new string's bonus rises from nothing to all
+_MIXED_BONUS = 0.7  # the open texts teach the network to distrust a Latin name with a noun more than readers do
 _TITLE_PENALTY = 3.5
 _PEER_WEIGHT = 6.0
 _UNUSUAL = (3, 7)  # bits by which a word is commoner here than in general: below these, it keeps its usual kind
@@ -67,9 +69,10 @@ def account_for_uses(evidence: Evidence, rows: I64, logits: F32) -> None:
     penalty = np.interp(inside, _INSIDE, (0, _FRAGMENT_PENALTY)) * np.maximum(1 - apart / _ENOUGH_APART, 0)
     bonus = np.interp(np.log2(1 + apart), np.log2(_MANY_APART), _BONUSES)
     # A string's PMI cannot exceed its rarity, so a very common one is measured against that.
-    rarity = np.log2(evidence.grams.characters) - evidence.bits[rows]
-    cohesive = np.interp(evidence.grams.pmi[rows] * np.maximum(_COHESIVE[1] / (rarity + 0.1), 1), _COHESIVE, (0, 1))
-    logits[:, WORD] += np.where(evidence.is_known(rows), bonus, bonus * cohesive - penalty)
+    rarity = np.log2(1 + evidence.grams.characters) - evidence.bits[rows]
+    cohesive = np.interp(evidence.grams.pmi[rows] * np.maximum(_COHESIVE[1] / rarity, 1), _COHESIVE, (0, 1))
+    is_mixed = (roles()[evidence.first[rows]] == Role.LETTER) | (roles()[evidence.grams.last[rows]] == Role.LETTER)
+    logits[:, WORD] += np.where(evidence.is_known(rows), bonus, bonus * cohesive + _MIXED_BONUS * is_mixed - penalty)
 
 
 def adopt_kinds_of_peers(part: Part, evidence: Evidence, rows: I64, logits: F32) -> None:
