@@ -41,7 +41,7 @@ class Mint:
 
     def shaped(self, *shapes: str, skew: float = 2.5) -> str:
         """Words from the shelves that one of the shapes names. `L` is Latin capitals, `D` digits and `N` a numeral."""
-        makers = {"L": self.capitals, "D": self.digits, "N": lambda: self.pick(_NUMERALS)}
+        makers = {"L": self.capitals, "D": self.digits, "N": self.numeral}
         parts = self.pick(shapes).split()
         return "|".join(
             makers[p]() if p in makers else self.word(p, skew) if p.isascii() and p[0].isalpha() else p for p in parts
@@ -60,6 +60,9 @@ class Mint:
         """As of a program or a product."""
         name = "".join(self.random.choices(ascii_lowercase, k=self.random.randint(2, 8)))
         return self.pick((name, name, name.title(), name.title(), name.upper()))
+
+    def numeral(self) -> str:
+        return self.pick(_NUMERALS)
 
     def digits(self) -> str:
         return str(self.random.randint(1, self.random.choice((9, 20, 99, 999))))

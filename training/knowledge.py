@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence, Set
 
 import numpy as np
 
-from taoci.lexicon.dictionary import TRAITS_RANGE, Dictionary, levels
+from taoci.lexicon.dictionary import Dictionary, levels
+from taoci.lexicon.traits import TRAITS_RANGE
 from taoci.ranking.cleaning import clean
 from taoci.ranking.cuts import TOKEN_BITS, Lookup, best_cuts
 from taoci.ranking.features import PAIR_ROWS, pair_rows
@@ -64,7 +65,7 @@ class Library:
 
     def _labelled_ends(self, without: Sequence[str]) -> F32:
         """For each first word and each last one: how far its strings lean to being accepted, and how many they are."""
-        counted = ~np.any([self._labelled_in[name] for name in without] or [np.zeros(len(word_labels()))], axis=0)
+        counted = ~np.any([self._labelled_in[name] for name in without] or [np.zeros(len(word_labels()), bool)], axis=0)
         accepted, tables = np.fromiter(word_labels().values(), float)[counted], []
         for tokens in self._tokens[:, counted]:
             strings, leaning = (np.bincount(tokens, each, 1 << TOKEN_BITS) for each in (None, 2 * accepted - 1))

@@ -90,7 +90,7 @@ def adopt_kinds_of_peers(part: Part, evidence: Evidence, rows: I64, logits: F32)
     logits[likely, KIND] += trust[:, None] * leaning
 
 
-def peer_kinds(neighbours: Array, made: U8, kinds: F64, usual: F64) -> F32:
+def peer_kinds(neighbours: Array, made: U8, kinds: Array, usual: F64) -> F32:
     """How common each kind is among the other words that have a word's neighbours.
 
     Word n has the next made[n] of `neighbours`, and its vote weighs sqrt(made[n]) in all. The result is the square

@@ -59,7 +59,7 @@ def _tag(lines: U32, start: int, stop: int, lookup: Lookup) -> Any:
 
 @tight_kernel
 def _take_notes(lines: U32, is_cut: U8, lengths: U8, lookup: Lookup, notes: U16) -> None:
-    start = AROUND
+    start: Any = AROUND
     for n in range(len(lengths)):
         stop, inner, setting = start + np.int64(lengths[n]), 0, EMPTY_STRING
         for place in range(start + 1, stop):

@@ -35,7 +35,7 @@ OF_SWEEP = ("rest", "rest_score", "rest_kind", "rest_whole", *SEEN_IN)
 SUMS = ("count", "example", *_OF_PARTS, *OF_SWEEP)
 
 _WHOLE_STEPS = 15
-_SURELY_WHOLE = 2 / 3  # a compound that hides its parts harms a segmenter more than a missing word
+_SURELY_WHOLE = 0.8  # a compound that hides its parts harms a segmenter more than a missing word
 # The sweep's uses weigh less when they far outnumber the parts': one book's word is a chance string in many others.
 _REST_POWER = 0.75
 _FAN_IN = 24  # tables that are added up at once
