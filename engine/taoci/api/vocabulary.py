@@ -13,7 +13,7 @@ from taoci.scoring.table import Piece
 from taoci.store.published import Published
 from taoci.text.choices import KINDS
 
-_LEAST_SCORE = 0.3  # somewhat below the default list's cut, since a doubtful word gets only a small bonus
+_LEAST_SCORE = 0.15  # well below the default list's cut, since a doubtful word gets only a small bonus
 
 
 def vocabulary_of(index: Published, new_work: Callable[[], Work]) -> Vocabulary:
@@ -25,7 +25,7 @@ def vocabulary_of(index: Published, new_work: Callable[[], Work]) -> Vocabulary:
         def listed(piece: Piece) -> Vocabulary:
             score, count = piece.column("score"), piece.column("count")
             rows = (score >= _LEAST_SCORE) & (count >= table.default_min_count)
-            kind, whole = piece.stored.numbers("kind"), piece.column("whole")
+            kind, whole = piece.stored.numbers("kind"), piece.stored.numbers("whole") > 0
             return Vocabulary.of(piece.column("word")[rows], score[rows], count[rows], kind[rows], whole[rows])
 
         def as_decided(word: str) -> tuple[float, int, int, bool]:

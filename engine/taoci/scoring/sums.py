@@ -35,7 +35,9 @@ OF_SWEEP = ("rest", "rest_score", "rest_kind", "rest_whole", *SEEN_IN)
 SUMS = ("count", "example", *_OF_PARTS, *OF_SWEEP)
 
 _WHOLE_STEPS = 15
-_SURELY_WHOLE = 0.8  # a compound that hides its parts harms a segmenter more than a missing word
+# The least chance of being one fine-grained word: for our segmenter, which weighs each use, and for a fine list, whose
+# entries always hide their parts from another segmenter.
+_LIKELY_WHOLE, _SURELY_WHOLE = 0.5, 0.8
 # The sweep's uses weigh less when they far outnumber the parts': one book's word is a chance string in many others.
 _REST_POWER = 0.75
 _FAN_IN = 24  # tables that are added up at once
@@ -86,11 +88,11 @@ def _means(sums: Sums) -> Sums:
     # The sweep's kind and wholeness are ignored when it scored the string as a non-word.
     rest *= sums["rest_score"] >= SCORE_STEPS * WORTH_KEEPING
     kinds = np.stack([sums[name] + rest * (sums["rest_kind"] == number) for number, name in enumerate(KINDS)])
-    weight = sums["uses"] + rest
+    weight, whole = sums["uses"] + rest, (sums["wholes"] + rest * sums["rest_whole"]) / _WHOLE_STEPS
     return {
         "score": np.rint(np.maximum(score, 0)).astype(np.int64),
         "kind": np.where(weight > 0, kinds.argmax(axis=0), KINDS.index("noun")),
-        "whole": sums["wholes"] + rest * sums["rest_whole"] > _SURELY_WHOLE * _WHOLE_STEPS * weight,
+        "whole": np.select([whole > _SURELY_WHOLE * weight, whole > _LIKELY_WHOLE * weight], [1, 2]),
     }
 
 

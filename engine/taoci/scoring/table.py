@@ -44,7 +44,7 @@ class Piece:
         if name == "kind":
             return np.array(KINDS)[values]
         if name in ("candidate", "whole"):
-            return values > 0
+            return values > 0 if name == "candidate" else np.equal(values, 1)  # 2 is whole only to the segmenter
         if name == "score":
             return np.where(self.stored.numbers("count") < self._least_scored, np.nan, values / SCORE_STEPS)
         if name == "pmi" or name.endswith("entropy"):
