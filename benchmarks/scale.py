@@ -93,7 +93,7 @@ def nights_work(bench: Bench, name: str, removed: Sequence[Path] = ()) -> None:
 
 
 def trends(bench: Bench) -> None:
-    found = bench.heavy("trends", with_addition(bench), "--format", "plain")
+    found = bench.heavy("trends", with_addition(bench), "--batch", BATCH, "--format", "plain")
     ranked = found.output.split()
     place = (
         f"is number {ranked.index(PLANTED_WORD) + 1:,} of {len(ranked):,}" if PLANTED_WORD in ranked else "is missing"
