@@ -82,7 +82,7 @@ def test_the_place_outlasts_a_typed_string_and_a_visit_to_another_tab(index, pag
     page.press("g3" + Keys.ESCAPE)
     assert page.word == words[39]
     page.press("g9999" + Keys.ENTER)
-    assert page.word == "从未出现"
+    assert page.word == words[-1]  # a string that the text lacks is only in the tab of accepted words
 
 
 def test_a_filter_that_drops_the_word_leaves_its_neighbour(index, page):

@@ -71,7 +71,7 @@ def account_for_uses(evidence: Evidence, rows: I64, logits: F32) -> None:
     # A string's PMI cannot exceed its rarity, so a very common one is measured against that.
     rarity = np.log2(1 + evidence.grams.characters) - evidence.bits[rows]
     cohesive = np.interp(evidence.grams.pmi[rows] * np.maximum(_COHESIVE[1] / rarity, 1), _COHESIVE, (0, 1))
-    is_mixed = (roles()[evidence.first[rows]] == Role.LETTER) | (roles()[evidence.grams.last[rows]] == Role.LETTER)
+    is_mixed = (roles()[code_points(evidence.grams.spell(rows))] == Role.LETTER).any(axis=1)
     logits[:, WORD] += np.where(evidence.is_known(rows), bonus, bonus * cohesive + _MIXED_BONUS * is_mixed - penalty)
 
 
