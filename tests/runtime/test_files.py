@@ -8,6 +8,12 @@ import pytest
 from taoci.runtime.files import change_time, sync
 
 
+def test_syncing_keeps_a_last_byte_that_windows_takes_for_the_end_of_a_text(tmp_path):
+    (tmp_path / "file").write_bytes(b"data\x1a")
+    sync(tmp_path / "file")
+    assert (tmp_path / "file").read_bytes() == b"data\x1a"
+
+
 @pytest.mark.posix
 @pytest.mark.parametrize(("supported", "expected"), [(True, [51]), (False, [51, "fsync"])])
 def test_a_mac_is_asked_to_empty_the_drives_cache(tmp_path, monkeypatch, supported, expected):

@@ -21,7 +21,8 @@ def sync(path: Path) -> None:
     """Make a file's contents, or a folder's names, outlast a power cut. Nothing in scratch space needs to."""
     if is_scratch(path) or (os.name == "nt" and path.is_dir()):
         return
-    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+    # Windows syncs only a file that is open for writing. In text mode, opening it would delete a last byte of 0x1A.
+    descriptor = os.open(path, os.O_RDWR | getattr(os, "O_BINARY", 0) if os.name == "nt" else os.O_RDONLY)
     try:
         if sys.platform == "darwin":  # where fsync leaves the data in the drive's own cache
             import fcntl
