@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 import time
+from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from taoci.listing.explain import TEMPLATES
 from taoci_cli.main import cli
 from taoci_cli.review import problems
 from taoci_cli.review.details import ADVICE
+from taoci_cli.review.loader import ProgressRelay
 from taoci_cli.review.search import Search
 
 STATIC = Path(taoci_cli.review.__file__).parent / "static"
@@ -117,6 +119,13 @@ def test_any_list_of_batches_or_trends_is_what_its_command_prints(connect, dated
     assert "--batch 2024-02..2024-04" in open_list(client, **view)["command"]
     assert open_list(client, batches=["2024-01", "2024-01"], sort="trend")["kind"] == "noTrend"
     assert open_list(client, batches=["2024-01", "2025"])["kind"] == "batchGone"
+
+
+def test_a_list_of_trends_and_its_likeness_count_and_rank_the_batches_once(connect, dated, monkeypatch):
+    client, stages = connect(dated), Counter()
+    monkeypatch.setattr(ProgressRelay, "__call__", lambda _, event: stages.update([event[:2]]))
+    assert open_list(client, batches=["2024-04"] * 2, trends=True, min_score=0.5, sort="likeness")["total"]
+    assert (stages["reading", 0], stages["ranking", 0]) == (1, 1)
 
 
 def test_the_classic_filter_alone_reads_the_candidates_that_a_large_index_does_not_keep(connect, tmp_path, monkeypatch):

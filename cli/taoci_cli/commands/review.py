@@ -66,7 +66,7 @@ def review(
     relay, token = ProgressRelay(show), secrets.token_hex(24)
     with taoci.Index(store, progress=relay, **resources) as index, listen(port) as listener:
         glossaries = Glossaries(index.path.absolute(), known, show)
-        with closing(Loader(index, relay, Scope(min_count=min_count), edges, **resources)) as loader:
+        with closing(Loader(index, relay, Scope(min_count=min_count), edges)) as loader:
             relay.listener = None  # From here on, the page shows progress and notices.
             app = create_app(loader, glossaries, {"new": new, "min_count": min_count}, token)
             serve(app, listener, token, browser=not no_browser)

@@ -46,10 +46,7 @@ class ProgressRelay:
 class Loader:
     """Puts tables into the shared state: the first at once, and the others in the background, one at a time."""
 
-    def __init__(
-        self, index: taoci.Index, relay: ProgressRelay, scope: Scope, edges: str | None, **resources: Any
-    ) -> None:
-        self._settings = resources | {"progress": relay}
+    def __init__(self, index: taoci.Index, relay: ProgressRelay, scope: Scope, edges: str | None) -> None:
         self.index, self.relay, self.edges = index, relay, edges
         self.shared = SharedState(index.decisions)
         with index.work() as work:
@@ -114,7 +111,7 @@ class Loader:
 
     def _load(self, scope: Scope, *, allow_stale: bool) -> Table:
         kind = TrendTable if scope.trends else Table
-        table = kind(self.index, scope, self.edges or "distinct", self._reserve, self._settings, allow_stale)
+        table = kind(self.index, scope, self.edges or "distinct", self._reserve, allow_stale)
         self.shared.add(table)
         return table
 

@@ -1,10 +1,7 @@
 """Reading the words that a request needs from the engine into memory."""
 
 import secrets
-import weakref
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
-from typing import Any
 
 import numpy as np
 
@@ -25,21 +22,13 @@ Reserve = Callable[[int, int], None]
 class Table:
     """The scored words of the whole index, or of some batches."""
 
-    def __init__(
-        self,
-        index: taoci.Index,
-        scope: Scope,
-        edges: str,
-        reserve: Reserve,
-        settings: dict[str, Any],
-        allow_stale: bool,
-    ) -> None:
-        """`settings` are the keywords that `index` was opened with."""
+    def __init__(self, index: taoci.Index, scope: Scope, edges: str, reserve: Reserve, allow_stale: bool) -> None:
         self.name, self.scope, self._info = secrets.token_hex(8), scope, index.info()
         self._edges, self._reserve, self._is_current = edges, reserve, True
         self.decided: DecisionsByWord = {}  # The decisions that its rows depend on, if any.
         # An index of just this table's text. It stays open, so that a word's details are of the same text as its row.
-        self.source = self._index_of_batches(index, settings) if scope.batch else index
+        with refused_as("batchGone"):
+            self.source = index.subset(scope.batch) if scope.batch else index
         self.glossary = index.glossary(batch=scope.batch)
         self.learner: Learner | None = None
         self.candidates = self._read(index, allow_stale)
@@ -64,14 +53,6 @@ class Table:
     def is_stale(self, info: taoci.Info) -> bool:
         is_outdated = not self._is_current or (self._were_stored and not info.scores_current)
         return is_outdated or _text_of(info) != _text_of(self._info)
-
-    def _index_of_batches(self, index: taoci.Index, settings: dict[str, Any]) -> taoci.Index:
-        """It is deleted once nothing holds this table, so never while a request reads it."""
-        weakref.finalize(self, (stack := ExitStack()).close)
-        source = stack.enter_context(taoci.Index.temporary(max_len=index.chosen_max_len, **settings))
-        with refused_as("batchGone"):
-            source.add_texts(index.batch_text(self.scope.batch))
-        return source
 
     def _read(self, index: taoci.Index, allow_stale: bool) -> Candidates:
         source, edges = self.source, self._edges
@@ -103,6 +84,7 @@ class TrendTable(Table):
     """The trends of some batches under the loosest filters. A tighter filter only takes rows away."""
 
     def _read(self, index: taoci.Index, allow_stale: bool) -> Candidates:
+        self.source.score()  # with every figure, which serves both the trends and the details
         self._own = self.source.info()
         self.scope = scope = self._loosest(self.scope)
         self.decided, self._is_outdated = index.decisions.all(), False
@@ -112,7 +94,6 @@ class TrendTable(Table):
         with refused_as("noTrend"):
             words = index.trends(batch=scope.batch, **options)
         page = self._joined((page | {"candidate": np.ones(len(page["word"]), bool)} for page in words.pages()), "trend")
-        self.source.score()
         # The list has the corrected kinds. The table keeps the model's, for when a correction is undone.
         corrected = np.isin(page["word"], list(index.decisions.kinds()))
         page["kind"][corrected] = with_kind_codes(self.source.look_up(page["word"][corrected].tolist()))["kind"]

@@ -6,8 +6,9 @@ Most imports wait until a method needs them, since `taoci query` must start quic
 from __future__ import annotations
 
 import os
+import weakref
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
@@ -109,6 +110,7 @@ class Index:
             read_manifest(Path(path), "Name a new or empty folder for the index.")
         self._published = Published(path)
         self.path = self._published.path
+        self._subsets = weakref.WeakValueDictionary[tuple[object, ...], Index]()
         if max_len not in (None, self.max_len):
             raise UsageError(
                 f"The index was made with `max_len={self.max_len}`. "
@@ -535,16 +537,38 @@ class Index:
         batches = None if side is None or side.is_whole else frozenset(side.batches)
         return Glossary(self._published, batches, grain, self.work, alone)
 
+    def subset(self, batch: BatchChoice) -> Index:
+        """A scratch index of these batches alone, which is deleted once nothing holds it.
+
+        Until then, `words`, `trends` and `glossary` of those batches use it, and so do not count and score them again.
+        """
+        from taoci.api.trends import side_of
+
+        side, exits = side_of(self._published.pinned(), batch_choices(batch)), ExitStack()
+        with exits:
+            subset = Index(exits.enter_context(self._counted_alone(side)).path, **self._settings)
+            exits.callback(subset._published.close)
+            weakref.finalize(subset, exits.pop_all().close)
+        self._subsets[side.snapshot.manifest.generation, *side.batches] = subset
+        return subset
+
     @contextmanager
     def _alone(self, side: Side | None) -> Iterator[Published]:
         """An index of these batches and no others."""
         if side is None or side.is_whole:
             yield self._published
-            return
+        elif subset := self._subsets.get((side.snapshot.manifest.generation, *side.batches)):
+            yield subset._published
+        else:
+            with self._counted_alone(side) as index:
+                yield index._published
+
+    @contextmanager
+    def _counted_alone(self, side: Side) -> Iterator[Index]:
         with self.temporary(max_len=self.chosen_max_len, **self._settings) as index:
             snapshot = side.snapshot
             index.add_texts(batch_text(snapshot.catalog.texts.values(), set(side.batches), snapshot.packs))
-            yield index._published
+            yield index
 
     @property
     def decisions(self) -> Decisions:
