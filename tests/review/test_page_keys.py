@@ -40,6 +40,7 @@ def test_keys_wait_for_no_suspended_server_and_a_dead_one_loses_nothing(index, s
         server.process.send_signal(signal.SIGCONT)
     page.shows("#word", words[1])
     page.settle().shows("#problem", "")
+    page.shows("#last", "during the save, and did nothing")
     assert index.decisions.all() == {words[0]: "accepted"}
 
     page.press("r")

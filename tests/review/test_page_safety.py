@@ -124,6 +124,15 @@ def test_quick_clicks_each_decide_a_word(index, page):
     assert index.decisions.accepted() == set(listed(index)[:8])
 
 
+def test_a_click_during_a_save_is_refused_in_words(index, page):
+    words = listed(index)
+    page.run("$('#accept').click(); $('#accept').click()")
+    page.settle().shows("#last", f"during the save, and did nothing. Saved: {words[0]}")
+    page.press("a")
+    assert page.text("#last").startswith(f"Saved: {words[1]}")
+    assert index.decisions.accepted() == set(words[:2])
+
+
 def test_a_heading_sorts_a_list_of_trends(dated, site, visit):
     page = visit(site(dated))
     page.choose("#sort", "trend")

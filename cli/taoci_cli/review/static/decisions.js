@@ -1,4 +1,4 @@
-// Deciding, correcting kinds and undoing. Nothing is queued: while one decision is being saved, further keys do nothing.
+// Deciding, correcting kinds and undoing. Nothing is queued: while one decision is being saved, further keys are refused.
 
 import { post, query } from "./api.js";
 import { $, figure, fileName } from "./dom.js";
@@ -15,6 +15,8 @@ export class Decisions {
   /** While a decision is on its way to the disk, a promise of its end. */
   saving = null;
   #steps = recall("steps") ?? [];
+  /** Whether a key or a click was refused during the save that is under way. */
+  #hasRefused = false;
   #cursor;
   #list;
   #page;
@@ -79,7 +81,7 @@ export class Decisions {
   }
 
   async undo() {
-    if (!this.canUndo) return;
+    if (!this.canUndo) return this.saving && this.#explainRefusal();
     await this.#save(t("undo"), async () => {
       const { step, list } = this.#steps.at(-1);
       const drop = () => this.#keep(this.#steps.filter((each) => each.step !== step));
@@ -104,7 +106,8 @@ export class Decisions {
 
   /** A key that came too early did nothing, and a user who goes on unaware would lose that decision. */
   #explainRefusal() {
-    if (!this.saving && this.#cursor.row && $("details").offsetParent) $("last").textContent = t("tooSoon");
+    if (this.saving) this.#hasRefused = true;
+    else if (this.#cursor.row && $("details").offsetParent) $("last").textContent = t("tooSoon");
   }
 
   #keep(steps) {
@@ -121,7 +124,8 @@ export class Decisions {
         showProblem(error);
       })
       .finally(() => {
-        this.saving = null;
+        if (this.#hasRefused) $("last").prepend(t("whileSaving"), " ");
+        [this.saving, this.#hasRefused] = [null, false];
         this.#page.changed();
       });
     this.#page.changed();
