@@ -92,8 +92,7 @@ class Page:
         if response.status != 200:
             sys.exit(str(answer))
         if action:
-            seconds = time.perf_counter() - start, self.ask("cpu")["seconds"] - cpu
-            self.milliseconds.setdefault(action, []).append((1000 * seconds[0], 1000 * seconds[1]))
+            self.note(action, start, cpu)
         return answer
 
     def list(self, action: str | None, near: list[str], **view: object) -> dict:
@@ -102,6 +101,19 @@ class Page:
             time.sleep(0.1)
         self.name = answer["list"]
         return answer
+
+    def concordance(self, word: str) -> None:
+        """The first answer must show something. The page then asks again until it has the first 100 lines."""
+        cpu, start = self.ask("cpu")["seconds"], time.perf_counter()
+        answer = self.ask("concordance", "The start of its concordance", string=word, end=100)
+        assert answer["lines"] or answer["ahead"], word
+        while answer["is_searching"]:
+            answer = self.ask("concordance", string=word, end=100)
+        self.note("Its first 100 lines, all found", start, cpu)
+
+    def note(self, action: str, start: float, cpu: float) -> None:
+        seconds = time.perf_counter() - start, self.ask("cpu")["seconds"] - cpu
+        self.milliseconds.setdefault(action, []).append((1000 * seconds[0], 1000 * seconds[1]))
 
     def word_at(self, place: int, action: str | None = None) -> str:
         return self.ask("rows", action, list=self.name, page=place // 200)["rows"][place % 200]["word"]
@@ -139,7 +151,7 @@ def exercise(page: Page, words: list[str], moves: int) -> None:
         page.ask("examples", "Its examples", string=word)
         page.ask("decision", "Deciding it", {"word": word, "decision": "rejected"})
         page.ask("decision", "Correcting its kind", {"word": word, "kind": "place"})
-        page.ask("concordance", "The start of its concordance", string=word, end=100)
+        page.concordance(word)
         page.ask("undo", "Undoing that range", {}, step=decide_range(1000, "Deciding a range of 1,000"))
 
     for sort in ("uses", "key", "likeness"):

@@ -66,7 +66,8 @@ def write(result: str | bytes) -> None:
 
 
 def write_lines(lines: list[str]) -> None:
-    write("".join(f"{line}\n" for line in lines))
+    if lines:
+        write("".join(f"{line}\n" for line in lines))
 
 
 def write_json(record: object) -> None:

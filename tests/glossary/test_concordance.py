@@ -71,6 +71,13 @@ def test_a_concordance_is_written_as_a_table(tmp_path):
                 wrong()
 
 
+def test_a_search_that_finds_nothing_for_long_can_be_paused(tiny):
+    with taoci.Index.temporary() as index:
+        index.add_texts([*(f"第{number}天没有雾。" for number in range(1000)), "苔灯"])
+        sizes = [len(page["word"]) for page in index.concordance("苔灯").pages()]
+    assert (sizes[:2], sum(sizes)) == ([0, 0], 1)
+
+
 def test_a_word_of_one_source_is_found_without_reading_the_others(index, story, events):
     index.add_texts(["别的故事。" * 2000])
     index.add_texts(story)

@@ -67,6 +67,19 @@ def test_a_concordance_has_every_occurrence_in_the_order_of_the_text(index, stor
     assert (page.text("#lines"), page.text("#examples-heading")) == ("", "Examples")
 
 
+def test_a_rare_words_concordance_shows_sentences_while_the_search_goes_on(index, store, site, visit, monkeypatch):
+    index.add_texts(["苔灯又亮了。"])
+    page, seconds = visit(site(store)), "taoci_cli.review.concordance._SECONDS_A_REQUEST"
+    monkeypatch.setattr(seconds, 0)  # so the search gets nowhere
+    page.fill("#search", "苔灯")
+    page.press(Keys.ENTER + "o")
+    page.shows("#lines-ahead", "又亮了")
+    assert (page.text("#lines"), page.text("#lines-note")) == ("", "Searching…")
+    monkeypatch.setattr(seconds, 1)
+    page.shows("#lines-note", f"in all: {index.count('苔灯')}.")
+    assert page.text("#lines-ahead") == ""
+
+
 def test_a_words_other_forms_are_shown_and_lead_to_them(index, store, site, visit):
     index.add_texts(frame.format(word) for word in ("B超", "b超") for frame in ("做{}。", "{}正常。", "去看{}了。") * 3)
     index.decisions.accept("B超", "b超")

@@ -5,6 +5,7 @@ import mimetypes
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import BadRequest, HTTPException
 
 import taoci
-from taoci_cli.review.details import SCAN_SECONDS, concordance, details, examples
+from taoci_cli.review.concordance import Concordance
+from taoci_cli.review.details import SCAN_SECONDS, details, examples
 from taoci_cli.review.glossaries import Glossaries
 from taoci_cli.review.guard import guard
 from taoci_cli.review.loader import Loader
@@ -24,6 +26,7 @@ from taoci_cli.review.view import batches_between, view_of
 from taoci_cli.terminal import as_options, plain
 
 _LARGEST_UPLOAD = 256 << 20
+_SEARCHES_KEPT = 4
 
 # Windows' registry may call scripts plain text, which browsers refuse to run.
 mimetypes.add_type("text/javascript", ".js")
@@ -101,9 +104,16 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
     def string_examples() -> Answer:
         return examples(index, request.args["string"], table_on_show().scope.batch, _choice("scan", SCAN_SECONDS))
 
+    @lru_cache(_SEARCHES_KEPT)
+    def search_for(string: str, batch: tuple[str, ...], _name: str | None) -> Concordance:
+        """The page names each search anew, so that it gets none of an older text, and none that has failed."""
+        with refused_as("notAWord", string=string):
+            return Concordance(index, string, batch)
+
     @app.get("/api/concordance")
-    def string_concordance() -> Answer:
-        return concordance(index, request.args["string"], table_on_show().scope.batch, _number("start"), _number("end"))
+    def concordance() -> Answer:
+        search = search_for(request.args["string"], table_on_show().scope.batch, request.args.get("search"))
+        return search.lines(_number("start"), _number("end"))
 
     @app.get("/api/forms")
     def forms() -> Answer:

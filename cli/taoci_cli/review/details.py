@@ -1,4 +1,4 @@
-"""The details of one string: its figures, neighbours, explanation, examples and concordance."""
+"""The details of one string: its figures, neighbours, explanation and examples."""
 
 import heapq
 from collections.abc import Mapping
@@ -35,15 +35,12 @@ def details(index: taoci.Index, string: str, edges: str) -> dict[str, Any]:
 
 def examples(index: taoci.Index, string: str, batch: tuple[str, ...], scan: str) -> dict[str, Any]:
     found = index.examples(string, limit=_SENTENCES, seconds=SCAN_SECONDS[scan], batch=batch)
-    sentences = [example._asdict() | {"source": plain(example.source)} for example in found.sentences]
-    return {"sentences": sentences, "complete": found.complete}
+    return {"sentences": with_plain_sources([each._asdict() for each in found.sentences]), "complete": found.complete}
 
 
-def concordance(index: taoci.Index, string: str, batch: tuple[str, ...], start: int, end: int) -> dict[str, Any]:
-    with refused_as("notAWord", string=string):
-        found = list(index.concordance(string, batch=batch, top=end + 1))
-    lines = [line._asdict() | {"source": plain(line.source)} for line in found[start:end]]
-    return {"lines": lines, "has_more": len(found) > end}
+def with_plain_sources(lines: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A file's name may hold bytes that are no text."""
+    return [line | {"source": plain(line["source"])} for line in lines]
 
 
 def _histogram(neighbours: Mapping[str, int], edges: int) -> dict[str, Any]:

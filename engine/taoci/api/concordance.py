@@ -58,7 +58,7 @@ class Rows(Generic[Row]):
             yield from chain.from_iterable(groups)
 
     def pages(self) -> Generator[Page, None, None]:
-        """The rows as dicts of numpy columns. The last page may be empty."""
+        """The rows as dicts of numpy columns. A page may be empty."""
         types = {name: object if kind is str else kind for name, kind in self._row.__annotations__.items()}
         with closing(self._produce()) as groups:
             self.total = 0

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 CONTEXT = 40  # characters at most on either side
 _SMALL_SOURCE = 1 << 22  # units, which take some milliseconds to search
+_BLOCKS_A_PAUSE = 16
 
 Find = Callable[[Excerpt, str], tuple[I64, I64]]  # such as `find_string`
 
@@ -50,6 +51,7 @@ def occurrences(
 ) -> Iterator[list[Occurrence]]:
     """In reading order, a block's worth at a time. `count` is the most that there can be.
 
+    An empty list comes every few blocks, so that a caller can pause a search that is finding nothing.
     Many names occur in one source alone. So the source of the `likely` block is searched first, if it is small.
     """
 
@@ -57,13 +59,14 @@ def occurrences(
         return excerpt, *find(excerpt, string)
 
     def within(only: Text | None) -> Iterator[list[Occurrence]]:
-        for block, line, (excerpt, starts, stops) in search_in_order(
-            snapshot, batches, search, work, "searching", only
-        ):
+        results = search_in_order(snapshot, batches, search, work, "searching", only)
+        for number, (block, line, (excerpt, starts, stops)) in enumerate(results, 1):
             if len(starts):
                 lines = (line + excerpt.lines_before(starts)).tolist()
                 found = zip(contexts(excerpt, starts, stops), lines, excerpt.batches_at(starts), strict=True)
                 yield [Occurrence(left, string, right, block.source, at, batch) for (left, right), at, batch in found]
+            elif number % _BLOCKS_A_PAUSE == 0:
+                yield []
 
     text = next((block.text for block in blocks_in_order(snapshot, batches) if block.id == likely), None)
     if text and text.units <= _SMALL_SOURCE and sum(map(len, near := list(within(text)))) == count:

@@ -5,7 +5,7 @@ import { $, element, fileName } from "./dom.js";
 import { t } from "./language.js";
 import { explain } from "./problems.js";
 
-// The server searches from the start each time, so each request asks for as many lines again as are on show.
+// "Show more" asks for as many lines again as are on show.
 const FEWEST_LINES = 100;
 const MOST_LINES = 20_000;
 
@@ -13,7 +13,7 @@ export class Concordance {
   #list;
   #word = null;
   #table = null;
-  /** Stands for the concordance that is open, so that a late answer for an earlier one is dropped. */
+  /** Stands for the concordance that is open, so that a late answer for an earlier one is dropped. It names the search. */
   #opened = null;
 
   constructor(list) {
@@ -35,8 +35,9 @@ export class Concordance {
   }
 
   #open(isOpen) {
-    this.#opened = isOpen ? {} : null;
+    this.#opened = isOpen ? { search: Math.random() } : null;
     $("lines").replaceChildren();
+    $("lines-ahead").replaceChildren();
     $("concordance").hidden = !isOpen;
     $("examples").hidden = $("examples-note").hidden = isOpen;
     $("examples-heading").textContent = t(isOpen ? "concordance" : "examples");
@@ -44,27 +45,36 @@ export class Concordance {
     if (isOpen) this.#fetch();
   }
 
+  /** Each answer has the lines that a short search found. Until it is done, sentences from further on follow them. */
   async #fetch() {
-    const [opened, start] = [this.#opened, $("lines").children.length];
-    const end = Math.min(Math.max(2 * start, FEWEST_LINES), MOST_LINES);
+    const [opened, shown] = [this.#opened, $("lines").children];
+    const end = Math.min(Math.max(2 * shown.length, FEWEST_LINES), MOST_LINES);
     $("more-lines").hidden = true;
     $("lines-note").textContent = t("searching");
-    const request = get("concordance", { string: this.#word, list: this.#list.name, start, end });
-    const { lines, has_more, error } = await request.catch((error) => ({ error }));
-    if (opened !== this.#opened) return;
+    let answer;
+    do {
+      const request = get("concordance", { ...opened, string: this.#word, list: this.#list.name, start: shown.length, end });
+      answer = await request.catch((error) => ({ error, lines: [], ahead: [] }));
+      if (opened !== this.#opened) return;
+      $("lines").append(...answer.lines.map(line));
+      $("lines-ahead").replaceChildren(...answer.ahead.map(line));
+    } while (answer.is_searching);
+    const { has_more, error } = answer;
     $("more-lines").hidden = !error && (!has_more || end === MOST_LINES);
-    if (error) return $("lines-note").replaceChildren(...explain(error));
-    $("lines").append(...lines.map(line));
+    if (error) {
+      opened.search = Math.random();
+      return $("lines-note").replaceChildren(...explain(error));
+    }
     const note = !has_more ? "allLines" : end === MOST_LINES ? "mostLines" : "someLines";
-    $("lines-note").textContent = t(note, { n: start + lines.length });
+    $("lines-note").textContent = t(note, { n: shown.length });
   }
 }
 
 function line({ before, word, after, source, line, batch }) {
-  const place = element("cite", "", `${fileName(source)}:${line}`);
+  const place = element("cite", "", line ? `${fileName(source)}:${line}` : fileName(source));
   const left = element("span", "before", element("span", "", before));
   const node = element("li", "", left, element("mark", "", word), element("span", "after", after), place);
-  node.title = `${before}${word}${after}\n${source}:${line} · ${batch}`;
+  node.title = `${before}${word}${after}\n${line ? `${source}:${line} · ${batch}` : source}`;
   // A touch screen shows no title.
   node.onclick = () => getSelection().isCollapsed && node.classList.toggle("whole");
   return node;
