@@ -53,8 +53,8 @@ def padded(page: dict, listed: int) -> dict:
 class PaddedLearner(Learner):
     """Gives each made-up word a real word's likeness, so that a reordering moves every row."""
 
-    def __init__(self, likeness: taoci.Likeness, candidates: Candidates) -> None:
-        super().__init__(likeness, candidates)
+    def __init__(self, likeness: taoci.Likeness, *rest: object) -> None:
+        super().__init__(likeness, *rest)
         made_up = self._vector_rows < 0
         self._vector_rows[made_up] = np.random.default_rng(0).integers(len(likeness.words), size=made_up.sum())
         print(f"Likeness is fitted over {len(likeness.words):,} real words", file=sys.__stdout__, flush=True)

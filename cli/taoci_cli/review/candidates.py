@@ -118,7 +118,7 @@ class Candidates:
 
     def of_kinds(self, kinds: Collection[str], corrected: Mapping[str, str]) -> Mask:
         is_wanted = np.isin(_KINDS, list(kinds or _KINDS))
-        mask = self._over_all(lambda group: is_wanted[group.columns["kind"]])
+        mask = self._over_all(lambda group: is_wanted.take(group.columns["kind"]))
         for row, kind in zip(self.rows_of(corrected), corrected.values(), strict=True) if kinds else ():
             if row is not None:
                 mask[row] = kind in kinds
@@ -164,7 +164,7 @@ class Candidates:
 
     def points(self, mask: Mask | None = None) -> list[tuple[str, float, float]]:
         """A sample for the plot. It is drawn in one fixed order, so points stay put as a slider moves."""
-        rows = (self._shuffled if mask is None else self._shuffled[mask[self._shuffled]])[:_POINTS]
+        rows = (self._shuffled if mask is None else self._shuffled.compress(mask.take(self._shuffled)))[:_POINTS]
         pmi, entropy = (np.nan_to_num(self._table.columns[name][rows]).round(2).tolist() for name in ("pmi", "entropy"))
         return list(zip(self._table.words[rows].tolist(), pmi, entropy, strict=True))
 

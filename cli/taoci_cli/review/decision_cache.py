@@ -1,10 +1,9 @@
 """A copy in memory of the index's decisions, kept in step with the disk."""
 
-from collections import Counter
 from collections.abc import Callable
 
 import taoci
-from taoci_cli.review.candidates import DecisionsByWord
+from taoci_cli.review.candidates import DECISIONS, DecisionsByWord
 
 
 class DecisionCache:
@@ -14,8 +13,8 @@ class DecisionCache:
         self.version = 0
         self.by_word: dict[str, taoci.Decision] = {}
         self.kinds: dict[str, str] = {}  # only those that were corrected
-        self.versions: dict[str, int] = {}  # the version at which this server saw each word change
-        self.totals: Counter[str | None] = Counter()
+        # For each decision, its words, with the version at which this server saw each get it.
+        self.versions: dict[taoci.Decision, dict[str, int]] = {decision: {} for decision in DECISIONS}
         self._decisions, self._changed = decisions, changed
 
     def follow(self) -> None:
@@ -50,10 +49,9 @@ class DecisionCache:
 
     def _note(self, changes: DecisionsByWord, version: int) -> None:
         for word, decision in changes.items():
-            self.totals[self.by_word.pop(word, None)] -= 1
-            self.totals[decision] += 1
+            if before := self.by_word.pop(word, None):
+                del self.versions[before][word]
             if decision:
-                self.by_word[word] = decision
+                self.by_word[word], self.versions[decision][word] = decision, version
         self.version = version
-        self.versions |= dict.fromkeys(changes, version)
         self._changed(changes)

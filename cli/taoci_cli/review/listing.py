@@ -44,7 +44,7 @@ class Listing:
         of_kinds = candidates.of_kinds(view.filters.kind, kinds)
         self.mask = found if view.show in DECISIONS else found & of_kinds & candidates.passing(selection, known)
         self._order = (learned.order if learned else candidates.order(view.sort))[:: -1 if view.reverse else 1]
-        self.rows = self._order[self.mask[self._order]]
+        self.rows = self._order.compress(self.mask.take(self._order))
         # How many more there would be without the filters.
         self.filtered = int(np.count_nonzero((found & ~self.mask & ~candidates.having("rejected"))[: candidates.size]))
         # Whether the list is empty only because the words that pass the filters have been decided.
@@ -56,18 +56,19 @@ class Listing:
         """A copy with the undecided words below the place `after` in this new order. Every other row stays put."""
         other = copy.copy(self)
         other.learned, other.rows = learned, self.rows.copy()
-        movable = np.zeros(len(learned.order), bool)
-        below = other.rows[after + 1 :]
-        undecided = ~self.candidates.having(*DECISIONS).take(below)
-        movable[below[undecided]] = True
-        below[undecided] = learned.order[movable.take(learned.order)][:: -1 if self.view.reverse else 1]
+        below, movable = other.rows[after + 1 :], np.zeros(len(learned.order), bool)
+        movable[below] = True
+        movable &= ~self.candidates.having(*DECISIONS)[: len(movable)]
+        moved = learned.order.compress(movable.take(learned.order))
+        below[movable.take(below)] = moved[:: -1 if self.view.reverse else 1]
         return other
 
     def figures(self, rows: Rows) -> list[dict[str, Any]]:
         names = ["word", "kind", *FIGURES, *([self.last_column] if self.last_column and not self.learned else [])]
         columns = {name: self.candidates.column(name, rows) for name in names}
         if self.learned:
-            columns["likeness"] = [value if value == value else None for value in self.learned.values[rows].tolist()]
+            values = self.learned.values[self.learned.vectors[rows]].tolist()
+            columns["likeness"] = [value if value == value else None for value in values]
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def find(self, near: Sequence[str], *, or_between: bool = True) -> Spot | None:
@@ -91,4 +92,4 @@ class Listing:
         return self.candidates.column("word", self.rows[min(places) : max(places) + 1])
 
     def first_undecided(self) -> int:
-        return int(self.candidates.having(*DECISIONS)[self.rows].argmin()) if len(self.rows) else 0
+        return int(self.candidates.having(*DECISIONS).take(self.rows).argmin()) if len(self.rows) else 0

@@ -63,7 +63,7 @@ class SharedState:
 
     def state(self, name: str = "") -> Answer:
         with self._current():
-            totals: Answer = {decision: self._decisions.totals[decision] for decision in DECISIONS}
+            totals: Answer = {decision: len(words) for decision, words in self._decisions.versions.items()}
             return {"version": self._decisions.version, "has_list": name in self._listings, **totals}
 
     def open(self, view: View, known: frozenset[str], near: Sequence[str], replaces: str) -> Answer | None:
@@ -190,13 +190,13 @@ class SharedState:
     def _learn(self, table: Table, view: View) -> Learned | None:
         if view.sort != "likeness" or not table.learner:
             return None
-        (word, since), cache = view.like, self._decisions
+        (word, since), decided = view.like, self._decisions.versions.values()
         with self._lock:
-            decided = cache.by_word
             if word:  # "More like this" learns from that word, and from the decisions made since it was asked for.
-                decided = {each: its for each, its in decided.items() if cache.versions[each] > since}
-                decided[word] = "accepted"
-            like, unlike = ([each for each, its in decided.items() if its == wanted] for wanted in DECISIONS)
+                like, unlike = ([each for each, at in some.items() if at > since and each != word] for some in decided)
+                like.append(word)
+            else:
+                like, unlike = map(list, decided)
         return table.learner.learn(like, unlike)
 
     def _keep(self, tables: list[Table]) -> None:

@@ -28,7 +28,7 @@ from taoci.store.published import Published
 if TYPE_CHECKING:
     from taoci.cutting.segmenter import Segmenter
 
-_VECTORS_VERSION = 3  # raise it whenever `build_vectors` changes, so that stored vectors are built again
+_VECTORS_VERSION = 4  # raise it whenever `build_vectors` changes, so that stored vectors are built again
 _LEAST_SCORE = 0.05  # of a word with a vector
 _LEAST_NAME_SCORE = 0.15  # of a full or titled name that may be a form of a listed one
 _NAMED = 20  # examples at most, in a notice

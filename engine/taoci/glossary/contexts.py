@@ -7,6 +7,7 @@ import numpy as np
 from taoci.glossary.excerpts import LINE_END, Chosen, Excerpt, search_in_order
 from taoci.measuring.matcher import Matcher
 from taoci.runtime.arrays import F32, I32, I64, U16, Array, Bools, Strings
+from taoci.runtime.hashing import MULTIPLIER
 from taoci.runtime.kernels import tight_kernel
 from taoci.runtime.work import Work
 from taoci.store.snapshot import Snapshot
@@ -94,7 +95,7 @@ def _sample(found: I32, places: I32, lengths: Array, chances: F32, reach: I32, o
     kept = 0
     for hit in range(len(found)):
         word, at = found[hit], places[hit]
-        mixed = np.uint64(offset + at + (np.int64(word) << 32)) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = np.uint64(offset + at + (np.int64(word) << 32)) * MULTIPLIER
         draw = ((mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93) >> np.uint64(40)) / (1 << 24)
         if draw < chances[word] and (reach[at] < at + abs(lengths[word]) or draw < min(chances[word], 1) * _INSIDE):
             found[kept], places[kept] = word, at

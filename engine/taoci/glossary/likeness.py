@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -21,7 +21,6 @@ _STEPS = 6
 _DOUBT = 0.3  # standard deviations of the predictions that a word loses for each factor of e by which its score is low
 _SMOOTHED = 300  # the best words, whose order `_smooth` changes
 _NEAREST = 15
-_COLUMNS = 2048  # of a folded vector
 _FEATURES_AT_ONCE = 1 << 16  # so that the products stay in the processor's cache
 
 
@@ -32,7 +31,7 @@ class Likeness:
     words: Strings  # in order
     scores: F64
     starts: I64  # word i has the features and values from starts[i] to starts[i + 1], and at least one
-    features: I32
+    features: I32  # numbered from the commonest, so that the weights most often read lie together in the cache
     values: U8
 
     def rows(self, words: Strings) -> I64:
@@ -41,56 +40,55 @@ class Likeness:
 
     def fit(self, like: Iterable[str], unlike: Iterable[str] = ()) -> tuple[F64, list[str]]:
         """Every word's likeness, from 0 to 1, and the examples that have no vector and so could not be used."""
-        (wanted, lacking), (unwanted, lacking_too) = self._find(like), self._find(unlike)
-        wanted, unused = wanted[~np.isin(wanted, unwanted)], lacking + lacking_too
-        if not len(wanted):
+        like, unlike = (np.array(fold("\n".join(examples)).splitlines(), np.str_) for examples in (like, unlike))
+        wanted, unwanted = self.rows(like), self.rows(unlike)
+        if (likeness := self.fit_rows(wanted, unwanted)) is None:
+            lacking = ", ".join(sorted(like[wanted < 0].tolist())[:5]) or "there are none"
             raise UsageError(
-                f"None of the examples ({', '.join(sorted(lacking)[:5]) or 'there are none'}) is a word of this text. "
+                f"None of the examples ({lacking}) is a word of this text. "
                 "Give `like` some words that `taoci words` lists."
             )
+        return likeness, like[wanted < 0].tolist() + unlike[unwanted < 0].tolist()
+
+    def fit_rows(self, like: I64, unlike: I64) -> F64 | None:
+        """As `fit`, for examples that `rows` has looked up. None if no wanted example has a vector."""
+        labels = np.zeros(len(self.words) + 1, np.int8)
+        labels[like], labels[unlike] = 1, -1
+        wanted, unwanted, others = (np.flatnonzero(labels[:-1] == label) for label in (1, -1, 0))
+        if not len(wanted):
+            return None
         examples = _thinned(wanted), _thinned(unwanted)
         predictions = self._predict(*self._weights(*examples))
         predictions += _DOUBT * predictions.std() * np.log(self.scores)
-        self._smooth(predictions, np.concatenate([wanted, unwanted]), np.concatenate(examples))
+        self._smooth(predictions, others, np.concatenate(examples))
         likeness = np.append((1 / (1 + np.exp(2 - 4 * predictions))).round(4).clip(0.0001, 0.9999), np.nan)
         likeness[wanted], likeness[unwanted] = 1, 0
-        return likeness, unused
-
-    def _find(self, examples: Iterable[str]) -> tuple[I64, list[str]]:
-        """The examples' rows in order, and the examples that have none. A review may give tens of thousands."""
-        words = np.array(fold("\n".join(examples)).splitlines(), np.str_)
-        rows = self.rows(words)
-        return np.flatnonzero(np.bincount(rows[rows >= 0])), words[rows < 0].tolist()
+        return likeness
 
     def cosine(self, one: str, other: str) -> float:
-        """About how alike two words' vectors are, from 0 to 1."""
+        """How alike two words' vectors are, from 0 to 1."""
         if (rows := self.rows(np.array([one, other]))).min() < 0:
             return 0
-        dense = self._folded(rows)
-        return float(dense[0] @ dense[1] / np.linalg.norm(dense, axis=1).prod())
+        products = _dot_products(*self._entries(rows), 2)
+        return float(products[0, 1] / np.sqrt(products.diagonal()).prod())
 
-    def _folded(self, rows: I64) -> F32:
-        """Short dense vectors with nearly the same dot products: features share columns, each with a random sign."""
-        sizes, features, values = self._entries(rows)
-        dense = np.zeros((len(rows), _COLUMNS), np.float32)
-        places = np.arange(len(rows)).repeat(sizes) * _COLUMNS + features % _COLUMNS
-        np.add.at(dense.ravel(), places, np.where(features & _COLUMNS, values, -values))
-        return dense
-
-    def _smooth(self, predictions: F64, decided: I64, examples: I64) -> None:
-        """Reorders the best words by the predictions for their nearest words.
+    def _smooth(self, predictions: F64, others: I64, examples: I64) -> None:
+        """Reorders the best of the `others`, which are no examples, by the predictions for their nearest words.
 
         刀片 is spelled like the foods 薯片 and 脆片, but the words nearest to it are tools.
         """
-        others = np.delete(np.arange(len(predictions)), decided)
         if len(others) < 5 * _SMOOTHED:  # In so short a list, most of the nearest words are far.
             return
         best = others[np.argpartition(-predictions[others], 3 * _SMOOTHED - 1)[: 3 * _SMOOTHED]]
         best = best[np.lexsort((best, -predictions[best]))]
-        background = np.setdiff1d(others, best, assume_unique=True)[:: len(others) // _SMOOTHED]
+        background = np.delete(others, others.searchsorted(best))[:: len(others) // _SMOOTHED]
         rows = np.concatenate([best, _thinned(examples), background])
-        dense, own = self._folded(rows), predictions[rows]
-        nearness = (dense[:_SMOOTHED] - dense[-len(background) :].mean(axis=0)) @ dense.T
+        own, (sizes, features, values) = predictions[rows], self._entries(rows)
+        firsts = sizes.cumsum() - sizes
+        typical = slice(firsts[-len(background)], None)
+        mean = np.bincount(features[typical], values[typical], features.max() + 1) / len(background)
+        # A word that is near to every word is no evidence.
+        nearness = _dot_products(sizes, features, values, _SMOOTHED) - np.add.reduceat(mean[features] * values, firsts)
         np.fill_diagonal(nearness, -np.inf)
         nearest, smoothed = np.argpartition(-nearness, _NEAREST)[:, :_NEAREST], own.copy()
         for _ in range(3):
@@ -106,17 +104,19 @@ class Likeness:
     def _weights(self, wanted: I64, unwanted: I64) -> tuple[F32, float]:
         """Ridge regression by conjugate gradients, towards 1 for `wanted` and 0 for the rest. With its intercept."""
         background = np.arange(0, len(self.words), len(self.features) // _BACKGROUND_FEATURES + 1)
-        groups = wanted, unwanted, np.setdiff1d(background, wanted)
+        groups = wanted, unwanted, np.setdiff1d(background, wanted, assume_unique=True)
         # The examples count as much as all the background. One that is unwanted counts as much as one that is wanted.
         shares = 1 / len(wanted), 1 / max(len(wanted), len(unwanted)), 1 / max(len(groups[2]), 1)
         share, target = (np.repeat(np.array(each, np.float32), list(map(len, groups))) for each in (shares, (1, 0, 0)))
         sizes, features, values = self._entries(np.concatenate(groups))
-        used, firsts = np.zeros(1 << FEATURE_BITS, np.bool_), sizes.cumsum() - sizes
-        used[features] = True
-        columns = (used.cumsum(dtype=np.int32)[features] - 1).astype(np.intp)
+        is_used, firsts = np.zeros(1 << FEATURE_BITS, np.bool_), sizes.cumsum() - sizes
+        is_used[features] = True
+        used, of_feature = np.flatnonzero(is_used), np.zeros(1 << FEATURE_BITS, np.float32)
+        of_feature[used] = np.arange(len(used))  # its column for now, and in the end its weight
+        columns = of_feature.take(features).astype(np.intp)
 
         def predict(weights: Array) -> Array:
-            return np.add.reduceat(weights[columns] * values, firsts)
+            return np.add.reduceat(weights.take(columns, mode="wrap") * values, firsts)
 
         def gradient(errors: Array) -> Array:
             centred = share * (errors - np.average(errors, weights=share))
@@ -131,7 +131,6 @@ class Likeness:
             step = size / (direction @ change)
             weights, residual = weights + step * direction, residual - step * change
             direction = residual + (residual @ residual) / size * direction
-        of_feature = np.zeros(1 << FEATURE_BITS, np.float32)
         of_feature[used] = weights
         return of_feature, float(np.average(target - predict(weights), weights=share))
 
@@ -143,6 +142,18 @@ class Likeness:
             products *= self.values[starts[first] : starts[last]]
             predictions[first:last] += np.add.reduceat(products, starts[first:last] - starts[first])
         return predictions
+
+
+def _dot_products(sizes: I64, features: I32, values: F32, first: int) -> F32:
+    """Those of each of the `first` vectors with every vector."""
+    ends = sizes.cumsum()
+    distinct, own = np.unique(features[: ends[first - 1]], return_inverse=True)
+    # A row for each feature of the first vectors, and a last one that takes all other features.
+    table, row_of = np.zeros((len(distinct) + 1, len(sizes)), np.uint8), np.full(features.max() + 1, -1)
+    row_of[distinct] = np.arange(len(distinct))
+    table[row_of[features], np.arange(len(sizes)).repeat(sizes)] = values
+    spans = starmap(slice, pairwise([0, *ends[:first]]))
+    return np.array([values[span] @ table.take(own[span], axis=0).astype(np.float32) for span in spans])
 
 
 def _thinned(rows: I64) -> I64:

@@ -119,8 +119,20 @@ def build_vectors(snapshot: Snapshot, batches: Chosen, vocabulary: Page, work: W
         features[start:end], values[start:end] = piece[1], np.ceil(piece[2] * FULL_VALUE)
         sizes.append(piece[0])
         advance(len(piece[0]))
+    _renumber(features[:end])
     starts = np.concatenate(sizes).cumsum()
     return {"words": words, "scores": scores, "starts": starts, "features": features[:end], "values": values[:end]}
+
+
+def _renumber(features: I32) -> None:
+    """Replace each hash by its rank, the commonest first."""
+    pieces = np.array_split(features, len(features) // (1 << FEATURE_BITS) + 1)
+    times = np.zeros(1 << FEATURE_BITS, np.int64)
+    for piece in pieces:
+        times += np.bincount(piece, minlength=len(times))
+    ranks = np.argsort(np.argsort(-times, kind="stable"))
+    for piece in pieces:
+        piece[:] = ranks[piece]
 
 
 def _strongest(owners: I64, strength: Array, most: int) -> Array:
