@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import taoci
+from taoci.glossary.survey import survey
 
 EXTRA = ["他在𠮷野家吃饭，𠮷野家很近。运行 Python 脚本，再看 Python 脚本语言。", "产品和服务都好。她穿着和服。"]
 
@@ -67,6 +68,17 @@ def test_lists_sort_by_uses_key_and_first(index, story):
     index.decisions.reject(words[0].word)
     assert index.query(words[0].word).uses is None
     assert index.glossary().column("uses", np.array([words[0].word])).tolist() == [0]
+
+
+def test_a_list_too_long_for_memory_is_surveyed_in_passes_to_the_same_result(index, story, monkeypatch):
+    index.add_texts(story)
+    whole = list(index.words(columns="first,example,documents"))
+    monkeypatch.setattr("taoci.listing.order.PAGE_ROWS", len(whole) // 3 + 1)
+    monkeypatch.setattr("taoci.api.glossary._BYTES_SURVEYED", 1 << 30)
+    surveyed = []
+    monkeypatch.setattr("taoci.glossary.survey.survey", lambda *given: surveyed.append(len(given[2])) or survey(*given))
+    assert list(index.words(columns="first,example,documents")) == whole
+    assert (len(surveyed), sum(surveyed)) == (3, len(whole))
 
 
 def test_an_example_is_a_whole_short_plain_sentence(index):

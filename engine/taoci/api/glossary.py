@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, closing
 from functools import cache, cached_property
+from itertools import chain, tee
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,16 +15,18 @@ from taoci.glossary.excerpts import Chosen
 from taoci.glossary.likeness import Likeness
 from taoci.glossary.uses import kept_uses, keyness, uses_of
 from taoci.listing.account import Account
-from taoci.listing.columns import Page, join, rows_among
+from taoci.listing.columns import Page, join, page_size, rows_among
 from taoci.listing.filters import GLOSSARY_COLUMNS, Filters, check_choice
 from taoci.listing.scan import page_of
 from taoci.ranking import settings
 from taoci.runtime.arrays import Array, Strings
+from taoci.runtime.groups import in_groups
 from taoci.runtime.work import Work
 from taoci.scoring.access import scores
 from taoci.scoring.need import Need
 from taoci.store.derived import Arrays, kept_arrays
 from taoci.store.published import Published
+from taoci.text.choices import KINDS
 
 if TYPE_CHECKING:
     from taoci.cutting.segmenter import Segmenter
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
 _VECTORS_VERSION = 4  # raise it whenever `build_vectors` changes, so that stored vectors are built again
 _LEAST_SCORE = 0.05  # of a word with a vector
 _LEAST_NAME_SCORE = 0.15  # of a full or titled name that may be a form of a listed one
+_BYTES_SURVEYED = 800  # for each word of a survey: its row, first use and example, with room to spare
 _NAMED = 20  # examples at most, in a notice
 
 
@@ -93,10 +97,19 @@ class Glossary:
             from taoci.glossary.survey import survey
 
             with self._new_work() as work:
-                found = {"word": np.unique(words)}
+                self._survey, found = {}, {"word": np.unique(words)}
                 found |= survey(self._snapshot, self._batches, found["word"], self.segmenter, work)
             self._survey = found
         return found[name][rows_among(found["word"], words)]
+
+    def _in_passes(self, pages: Iterable[Page]) -> Iterator[Page]:
+        """The same pages, each once the survey covers it. A pass over the text takes as many as fit in memory."""
+        with self._new_work() as work:
+            room = work.memory // _BYTES_SURVEYED
+        pages, sized = tee(pages)
+        for group in in_groups(pages, map(page_size, sized), room):
+            self._surveyed("order", np.concatenate([page["word"] for page in group]))
+            yield from group
 
     def likeness(self) -> Likeness:
         """The words' vectors. They cost one search of the text, and are kept in the index until its text changes."""
@@ -133,8 +146,8 @@ class Glossary:
         choose, likeness = chooser(Filters(min_score=_LEAST_NAME_SCORE), self._index), self.likeness()
         account = Account(("word", "count", "score", "kind"), figures=False)
         with self._alone() as index, self._new_work() as work:
-            pages = [page_of([]), *sorted_pages(index, self._new_work, choose, account)]
-            ranked = {name: np.concatenate([page[name] for page in pages]) for name in account.columns}
+            pages = chain([page_of([])], sorted_pages(index, self._new_work, choose, account))
+            ranked = join([{name: page[name] for name in account.columns} | _kind_numbers(page) for page in pages])
             is_accepted = np.isin(ranked["word"], account.selection.kept)
             ranked["listed"] = (ranked["score"] >= settings.DEFAULT_MIN_SCORE) | is_accepted
             rejected = set(Decisions(self._index.path).rejected())
@@ -155,6 +168,11 @@ class Glossary:
         return values
 
 
+def _kind_numbers(page: Page) -> Page:
+    """As strings, kinds would take more memory than the words."""
+    return {"kind": (page["kind"][:, None] == KINDS).argmax(axis=1).astype(np.int8)}
+
+
 def with_columns(
     new_glossary: Callable[[], Glossary],
     filters: Filters,
@@ -170,15 +188,16 @@ def with_columns(
             pages = (page | {"likeness": values[rows(page["word"])]} for page in pages)
         if sort in ("uses", "key"):
             pages = (page | {sort: glossary().column(sort, page["word"])} for page in pages)
-        if sort == "first" and (pages := list(pages)):  # a number until the rows are sorted
-            whole = join(pages)
-            pages = [whole | {sort: glossary()._surveyed("order", whole["word"])}]
+        if sort == "first":  # a number until the rows are sorted
+            pages = (
+                page | {sort: glossary()._surveyed("order", page["word"])} for page in glossary()._in_passes(pages)
+            )
         return iter(pages)
 
     with closing(list_pages(refine)) as sorted_rows:
         pages: Iterable[Page] = sorted_rows
-        if not {"documents", "first", "example"}.isdisjoint(names) and (pages := list(pages)):
-            glossary()._surveyed("order", np.concatenate([page["word"] for page in pages]))  # one pass for all pages
+        if not {"documents", "first", "example"}.isdisjoint(names):
+            pages = glossary()._in_passes(pages)
         later = [name for name in names if name in GLOSSARY_COLUMNS and name != "likeness"]
         is_empty = True
         for page in pages:

@@ -1,5 +1,6 @@
 """Abbreviations: listed words that take a character from each word of a longer term, and are used as that term is."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -22,11 +23,11 @@ def abbreviations(kinds: Mapping[str, str], likeness: Likeness) -> list[tuple[st
         list({term[at : at + size] for term in terms for at in range(len(term)) for size in (2, 3)}), "U3"
     )
     known = set(pieces[general_dictionary().contains(pieces)].tolist())
-    starts = {word[:size] for word in kinds for size in range(len(word) + 1)}
+    in_order = sorted(kinds)
 
     def shorten(rest: str, short: str, cut: bool, irregular: bool) -> Iterator[tuple[str, bool]]:
         """Each way to go on from `short` through the words of `rest`. Some word must be `cut` short."""
-        if short not in starts:
+        if not in_order[bisect_left(in_order, short, hi=len(in_order) - 1)].startswith(short):
             return
         if len(rest) <= 1 and cut:
             yield short + rest, irregular

@@ -4,15 +4,17 @@ A name that two people could bear, such as a shared surname, is joined to neithe
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping, Set
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Set
+from functools import cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from taoci.glossary.excerpts import Chosen, Excerpt, search_in_order
 from taoci.lexicon.dictionary import TAG_GROUPS, general_dictionary, probabilities, tags
-from taoci.listing.columns import Page
 from taoci.measuring.matcher import Matcher
 from taoci.runtime.arrays import Array
 from taoci.runtime.work import Work
@@ -34,6 +36,7 @@ _OTHER_TITLES = """
 _TITLES = frozenset([*_MEN, *_WOMEN, *_AFTER_COUNTRIES, *_OTHER_TITLES.split()])
 # After a surname, these make a role or a household, and no given name: 胡堡主, 纪大娘, 李老五, 唐家.
 _ROLE = re.compile(f"[老小阿][{MEMBERS[Role.NUMERAL]}]|.[长主爷娘妈爸母嫂婶婆公人匠员家府氏副总某]")
+_FOLLOWERS = _MEN, _WOMEN, _FAMILY, "家", MEMBERS[Role.SPEECH]
 _DOTS = re.compile(f"[{MEMBERS[Role.DOT]}]")
 _NAME_TAGS = [1 + TAG_GROUPS.index(group) for group in ("nr nrt nrfg", "ns")]  # it has many surnames as places
 _RARE = 5e-7  # a word with a lower rate in the dictionary is as likely a name
@@ -44,17 +47,25 @@ _FOREIGN = 0.3  # a character with this much of that trait is mostly used to spe
 _CLEARLY = 0.9  # of the uses of all full names that hold a short name, one person's must be this share
 _FAR_COMMONER = 30  # times
 _LEAST_ALONE = 5  # uses outside longer names, for a form that the ranking did not keep
-_COMMON = 50  # uses
+COMMON = 50  # uses, from which a name is also sought with 先生 after it
 _STRETCH = 30_000  # units. Two names of one person turn up in the same stretches of text.
 _TOGETHER = 0.6  # the share of the rarer name's stretches that must hold the other
+_WORDS_AT_ONCE = 1 << 14
 
 Longer = defaultdict[str, list[str]]
 
 
-class Sightings(NamedTuple):
-    counts: Counter[str]
-    alone: Counter[str]  # occurrences outside all longer names
-    stretches: dict[str, set[tuple[str, int]]]  # those with such an occurrence
+class Sighting(NamedTuple):
+    """How a name occurs in the text. The last five count its occurrences before each sort of `_FOLLOWERS`."""
+
+    places: Array  # their low 32 bits number the stretches in which it occurs `alone`
+    times: int
+    alone: int  # occurrences outside all longer names
+    men: int
+    women: int
+    family: int
+    household: int
+    speech: int
 
 
 def _pieces(name: str, people: Container[str], ordinary: Container[str]) -> tuple[str | None, str | None]:
@@ -83,20 +94,26 @@ def _pieces(name: str, people: Container[str], ordinary: Container[str]) -> tupl
     return None if name not in people and given in ordinary else given, family
 
 
-def _simplified(word: str) -> str:
-    return "".join(map(chr, general_dictionary().simplified.take(list(map(ord, word)), mode="clip")))
+@cache
+def _to_simplified() -> dict[int, int]:
+    forms = general_dictionary().simplified
+    return {point: int(forms[point]) for point in np.flatnonzero(forms != np.arange(len(forms))).tolist()}
+
+
+def simplified(word: str) -> str:
+    return word.translate(_to_simplified())
 
 
 def _is_role(name: str) -> bool:
-    return (name := _simplified(name)) in _TITLES or name in _FAMILY or bool(_ROLE.fullmatch(name))
+    return (name := simplified(name)) in _TITLES or name in _FAMILY or bool(_ROLE.fullmatch(name))
 
 
 def _longer_names(kinds: Mapping[str, str], people: Set[str]) -> tuple[Longer, Longer, set[str]]:
     """For each short name, its titled forms and the full names that hold it. And those that may be family names."""
-    ordinary = _ordinary_rates(list(kinds))
+    ordinary = _ordinary_rates(kinds)
     titled, full, family_names = defaultdict(list), defaultdict(list), set()
     for word, kind in kinds.items():
-        ending = _simplified(word[-3:])
+        ending = simplified(word[-3:])
         if title := next((ending[-size:] for size in (3, 2, 1) if ending[-size:] in _TITLES), None):
             name = word[: -len(title)]
             is_name = "person" in (kind, kinds.get(name)) or title in _ONLY_AFTER_NAMES
@@ -113,17 +130,21 @@ def _longer_names(kinds: Mapping[str, str], people: Set[str]) -> tuple[Longer, L
 
 
 def name_links(
-    snapshot: Snapshot, batches: Chosen, ranked: Page, group_of: Callable[[str], str], work: Work
+    snapshot: Snapshot,
+    batches: Chosen,
+    kinds: Mapping[str, str],
+    listed: Set[str],
+    common: Iterable[str],
+    group_of: Callable[[str], str],
+    work: Work,
 ) -> Iterator[tuple[str, str]]:
     """Pairs of names for one person. `group_of` is the same for words that the caller has joined so far.
 
     A name need not be listed, if one of its forms is: the ranking often takes it for a fragment, or for a phrase.
     """
-    kinds = dict(zip(ranked["word"].tolist(), ranked["kind"].tolist(), strict=True))
-    listed = set(ranked["word"][ranked["listed"]].tolist())
     people = {word for word in listed if kinds[word] == "person"}
     titled, full, family_names = _longer_names(kinds, people)
-    for name in people.intersection(ranked["word"][ranked["count"] >= _COMMON].tolist()):
+    for name in people.intersection(common):
         titled[name] = sorted({*titled[name], name + "先生"})  # which the ranking mostly takes for two words
     shorts = [
         name
@@ -132,70 +153,88 @@ def name_links(
         if name in kinds or (full[name] and name not in family_names)
         if not listed.isdisjoint([name, *full[name], *titled[name]])
     ]
-    names = {*shorts, *(long for name in shorts for long in (*titled[name], *full[name]))}
-    ordinary = _ordinary_rates(shorts)
-    probes = {name + title for name in shorts if name in kinds for title in (*_MEN, *_WOMEN, *_FAMILY, "家")}
-    probes |= {name + verb for name in shorts if name in kinds or name in ordinary for verb in MEMBERS[Role.SPEECH]}
-    counts, alone, stretches = _sight(snapshot, batches, sorted(names), sorted(probes - names), work)
+    names = sorted({*shorts, *(long for name in shorts for long in (*titled[name], *full[name]))})
+    ordinary, seen = _ordinary_rates(shorts), _sight(snapshot, batches, names, work)
 
     for name in shorts:
-        uses: Counter[str] = Counter()  # of its full names, by person
+        own, uses = seen(name), Counter[str]()  # the uses of its full names, by person
         for long in full[name]:
-            uses[group_of(min((other for other in full[name] if other in long), key=len))] += counts[long]
+            uses[group_of(min((other for other in full[name] if other in long), key=len))] += seen(long).times
         if uses and max(uses.values()) < _CLEARLY * uses.total():
             continue
-        speaks = any(counts[name + verb] for verb in MEMBERS[Role.SPEECH])
         # An ordinary word, such as 向前, is a name only if it is far commoner here than elsewhere, and if it speaks.
         if name in ordinary and (
-            alone[name] < _FAR_COMMONER * ordinary[name] * snapshot.characters
-            or not speaks
+            own.alone < _FAR_COMMONER * ordinary[name] * snapshot.characters
+            or not own.speech
             or (kinds.get(name) != "person" and (name in family_names or not uses))
         ):
             continue
-        men, women, family = (sum(counts[name + title] for title in titles) for titles in (_MEN, _WOMEN, _FAMILY))
         # 布朗太太, or both 布朗先生 and 布朗小姐, show that a family shares the name.
-        is_shared = min(men, women) + family >= max(2, 0.02 * counts[name])
+        is_shared = min(own.men, own.women) + own.family >= max(2, 0.02 * own.times)
         # Within a family, the bare surname means the man, if he has most of the titles.
         for long in titled[name]:
-            is_his = not is_shared or (long.endswith(_MEN) and counts[long] > 3 * (women + family))
-            if is_his and (long in kinds or counts[long] >= _LEAST_ALONE):
+            is_his = not is_shared or (long.endswith(_MEN) and seen(long).times > 3 * (own.women + own.family))
+            if is_his and (long in kinds or seen(long).times >= _LEAST_ALONE):
                 yield name, long
-        long = max(full[name], key=alone.__getitem__, default="")
-        is_shared |= counts[name + "家"] >= max(2, 0.02 * counts[name])
+        long = max(full[name], key=lambda each: seen(each).alone, default="")
+        is_shared |= own.household >= max(2, 0.02 * own.times)
         is_sure_surname = not is_shared and name in people and (long in people or _DOTS.search(long))
         is_given_name = name not in family_names or long[1:] == name
-        is_given_name &= speaks or name in people or name not in listed  # the dictionary has 玉米 as a name
+        is_given_name &= own.speech > 0 or name in people or name not in listed  # the dictionary has 玉米 as a name
         if long and (is_given_name or is_sure_surname):
-            is_used = name in listed or sum(map(alone.__getitem__, [name, *titled[name]])) >= _LEAST_ALONE
-            one, other = stretches[name].union(*map(stretches.__getitem__, titled[name])), stretches[long]
-            if is_used and len(one & other) >= _TOGETHER * min(len(one), len(other)):
+            forms = [own, *map(seen, titled[name])]
+            is_used = name in listed or sum(form.alone for form in forms) >= _LEAST_ALONE
+            one, other = _stretches(forms), _stretches([seen(long)])
+            if is_used and np.isin(one, other).sum() >= _TOGETHER * min(len(one), len(other)):
                 yield name, long
 
 
-def _ordinary_rates(words: list[str]) -> dict[str, float]:
+def _stretches(sightings: list[Sighting]) -> Array:
+    return np.unique(np.concatenate([each.places for each in sightings]).astype(np.uint32))
+
+
+def _ordinary_rates(words: Iterable[str]) -> dict[str, float]:
     """Those that the general dictionary has, and not as names, with their rates in general Chinese."""
-    entries = general_dictionary().entries(code_points(np.array(words, np.str_)))
-    rates = probabilities(entries) * ~np.isin(tags(entries), _NAME_TAGS)
-    return {word: rate for word, rate in zip(words, rates.tolist(), strict=True) if rate > _RARE}
+    found, words = {}, iter(words)
+    while some := list(islice(words, _WORDS_AT_ONCE)):
+        entries = general_dictionary().entries(code_points(np.array(some)))
+        rates = probabilities(entries) * ~np.isin(tags(entries), _NAME_TAGS)
+        found |= {word: rate for word, rate in zip(some, rates.tolist(), strict=True) if rate > _RARE}
+    return found
 
 
-def _sight(snapshot: Snapshot, batches: Chosen, names: list[str], others: list[str], work: Work) -> Sightings:
-    """One search of the text. Of the `others`, only the counts are found."""
-    strings = names + others
-    matcher, seen = Matcher.of(strings), Sightings(Counter(), Counter(), defaultdict(set))
+def _sight(snapshot: Snapshot, batches: Chosen, names: list[str], work: Work) -> Callable[[str], Sighting]:
+    """One search of the text for the sorted `names`."""
+    matcher, followers = Matcher.of(names), Matcher.of(chain(*_FOLLOWERS))
+    sort_of = np.arange(len(_FOLLOWERS)).repeat(list(map(len, _FOLLOWERS)))
 
     def search(excerpt: Excerpt) -> tuple[Array, Array, Array]:
-        hits = matcher.find(excerpt.units, 0, len(excerpt.units))
-        named = hits.take(hits.string < len(names))
-        named = named.take(np.lexsort((-matcher.ends(named), named.start)))
-        is_alone = np.diff(np.maximum.accumulate(matcher.ends(named)), prepend=0) > 0
-        alone = named.take(is_alone & excerpt.owns(named.start))
-        stretches = (alone.start.astype(np.int64) + excerpt.block.offset - excerpt.start) // _STRETCH
-        return hits.string[excerpt.owns(hits.start)], alone.string, stretches
+        units = excerpt.units
+        hits, after = matcher.find(units, 0, len(units)), followers.find(units, 0, len(units))
+        hits = hits.take(np.lexsort((-matcher.ends(hits), hits.start)))
+        ends, own = matcher.ends(hits), excerpt.owns(hits.start)
+        is_alone = np.diff(np.maximum.accumulate(ends), prepend=0) > 0
+        follows = np.zeros((len(units) + 1, len(_FOLLOWERS)), np.int8)
+        np.add.at(follows, (after.start, sort_of[after.string]), 1)
+        stretch = (hits.start.astype(np.int64) + excerpt.block.offset - excerpt.start) // _STRETCH
+        places = np.unique((hits.string.astype(np.int64) << 32 | stretch)[own & is_alone])
+        return hits.string[own], np.column_stack([own, is_alone, follows[ends]])[own], places
 
-    for block, _, (found, alone, stretches) in search_in_order(snapshot, batches, search, work, "searching"):
-        seen.counts.update(map(strings.__getitem__, found.tolist()))
-        seen.alone.update(map(strings.__getitem__, alone.tolist()))
-        for string, stretch in set(zip(alone.tolist(), stretches.tolist(), strict=True)):
-            seen.stretches[strings[string]].add((block.source, stretch))
+    counts, first_stretch, stretches = np.zeros((len(names), 2 + len(_FOLLOWERS)), np.int64), 0, 0
+    # The places, each a name above a stretch, grow with the text. So they are kept in a file, and sorted there.
+    with (work.scratch() / "places").open("w+b") as file:
+        file.write(np.int64(-1).data)  # since an empty file cannot be mapped
+        for block, _, (found, flags, places) in search_in_order(snapshot, batches, search, work, "searching"):
+            if block.number == 0:
+                first_stretch, stretches = stretches, stretches + block.text.units // _STRETCH + 1
+            np.add.at(counts, found, flags.astype(np.int64))
+            file.write((places + first_stretch).data)
+        file.flush()
+        (places := np.asarray(np.memmap(file, np.int64, "r+"))).sort()
+    starts = places.searchsorted(np.arange(len(names) + 1) << 32)
+
+    def seen(name: str) -> Sighting:
+        row = bisect_left(names, name)
+        return Sighting(places[starts[row] : starts[row + 1]], *counts[row].tolist())
+
     return seen
