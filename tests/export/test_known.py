@@ -113,6 +113,12 @@ def test_a_few_frequencies_in_a_plain_list(saved):
     assert read_words(saved("苔灯\n潮汐币\n眠舱\n捕雾帆 5 n\n雾屿,3\n"), []) >= {"苔灯", "捕雾帆", "雾屿"}
 
 
+def test_the_chinese_lines_show_whether_a_number_after_latin_is_a_frequency(saved):
+    assert read_words(saved("苔灯\niPhone 15\niPad mini\n"), []) == {"苔灯", "iPhone 15", "iPad mini"}
+    assert read_words(saved("苔灯 3\niPhone 15\n"), []) == {"苔灯", "iPhone"}
+    assert read_words(saved("iPhone 15\n"), []) == {"iPhone 15", "iPhone"}
+
+
 def test_a_known_term_is_known_with_or_without_its_spaces_and_with_any_dot(saved):
     assert read_known(saved("SD卡\nIP 地址\n岑•望舒\n"), []) >= {"SD 卡", "IP地址", "岑·望舒", "岑・望舒"}
 

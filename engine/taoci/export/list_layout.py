@@ -161,11 +161,12 @@ def _words_in_plain_lines(head: list[str], lines: Iterator[str]) -> Iterator[str
         return _split_cells(map(_undecorated, lines))
     if _most(map(_GAP.search, head)):
         return _split_cells(_without_remarks(_unheaded_words(list(map(_GAP.split, head)), map(_GAP.split, lines))))
-    if _most(_FIGURES.search(line, 2) or _REMARK.search(line, 2) for line in head):
+    chinese = list(filter(_HAN.search, head))  # Only these show whether figures follow: "iPhone 15" may be one term.
+    if _most(_FIGURES.search(line, 2) or _REMARK.search(line, 2) for line in chinese):
         return _without_remarks(_GAP.split(line)[0] for line in lines)
     if _most(map(_BETWEEN_WORDS.search, head)):
         return _split_cells(lines)
-    return _one_a_line(lines)
+    return _one_a_line(lines, has_chinese=bool(chinese))
 
 
 def _are_mixed_terms(head: list[str]) -> bool:
@@ -196,7 +197,7 @@ def _without_remarks(cells: Iterable[str]) -> Iterator[str]:
     return (_REMARK.sub("", _FIGURES.sub("", cell)) for cell in cells)
 
 
-def _one_a_line(lines: Iterable[str]) -> Iterator[str]:
+def _one_a_line(lines: Iterable[str], has_chinese: bool) -> Iterator[str]:
     """In a plain list, a line with punctuation may be one term, or a word and a note. Both readings are given."""
     for line in lines:
         if line.isalnum():
@@ -208,5 +209,6 @@ def _one_a_line(lines: Iterable[str]) -> Iterator[str]:
             yield line
         cells = re.split("[,;]", _GAP.split(_undecorated(line))[0])
         are_words = len(cells) > 2 and all(_HAN.search(cell) and _WORDLIKE.fullmatch(cell) for cell in cells)
-        cells = cells if are_words else [_FIGURES.sub("", cells[0])]
+        if not are_words:
+            cells = [cells[0] if has_chinese and line.isascii() else _FIGURES.sub("", cells[0])]
         yield from (word for word in _split_cells(cells) if word != line and len(word) > 1)
