@@ -6,6 +6,7 @@ import pytest
 from taoci.glossary.forms import find_forms
 from taoci.glossary.likeness import Likeness
 from taoci.glossary.vectors import build_vectors
+from taoci.text.choices import KINDS
 
 FRAMES = "{}走进屋里。 大家看着{}。 这是{}的事。 {}没有回答。 有人问{}去哪里。 他们请{}坐下。 据{}介绍，会议如期举行。"
 
@@ -19,7 +20,7 @@ def groups(index):
         snapshot, is_listed = index._published.pinned(), np.isin(words, listed.split("|"))
         with index.work() as work:
             likeness = Likeness(**build_vectors(snapshot, None, ranked | {"kind": np.zeros(len(words))}, work))
-            ranked |= {"kind": np.full(len(words), kind), "listed": is_listed}
+            ranked |= {"kind": np.full(len(words), KINDS.index(kind)), "listed": is_listed}
             forms = find_forms(snapshot, None, ranked, set(rejected), likeness, work)
         assert all(word in forms[form] for word, others in forms.items() for form in others)
         return {frozenset([word, *others]) for word, others in forms.items() if others}
