@@ -23,7 +23,7 @@ def sort_shard(chunk: Chunk, shard: Shard, max_len: int) -> Rows:
     size = len(shard.positions)
     lanes = (0,) * (2 if max_len <= 6 else 4)
     rows, spare = np.empty((2, (size + 1) * len(lanes)), u64)
-    keys = np.empty(size, u64)
+    keys, places = np.empty(size, u64), np.empty(size, np.int32)
     _gather(chunk.codes, _in_fours(chunk.codes), shard.positions, rows, lanes)
     _shape_rows(rows, size, max_len, lanes)
 
@@ -32,10 +32,11 @@ def sort_shard(chunk: Chunk, shard: Shard, max_len: int) -> Rows:
     code_bits, row_bits = (len(chunk.alphabet) - 1).bit_length(), (size - 1).bit_length()
     while len(groups):
         key_bits = min(4 * code_bits, 63 - row_bits - (len(groups) - 1).bit_length())
-        unsettled = keys[: _make_keys(rows, groups, code_bits, key_bits, row_bits, keys, lanes)]
+        unsettled = keys[: _make_keys(rows, groups, code_bits, key_bits, row_bits, keys, places, lanes)]
         unsettled.sort()
-        ties = np.empty((len(unsettled) // _FEW, 3), np.int64)
-        groups = ties[: _reorder(rows, groups, unsettled, row_bits, spare, ties, lanes)]
+        runs = spare[: _reorder(rows, places, unsettled, row_bits, spare, lanes)]
+        groups = np.empty((len(runs) // 2, 3), np.int64)
+        groups = groups[: _settle_ties(rows, runs, groups, lanes)]
 
     out = Rows.room_for(size, size * (max_len + 1))
     codes = spare.view(np.uint16)
@@ -58,8 +59,10 @@ def _reversed(codes: np.uint64) -> np.uint64:
 def _four_codes(rows: Array, row: int, depth: int, lanes: Lanes) -> np.uint64:
     """A row's codes from `depth` on. Past its end, some of its earlier codes come again."""
     last, shift = len(lanes) - 1, u64(16 * (depth & 3))
-    high: np.uint64 = rows[u64(row * len(lanes) + min(depth >> 2, last))]
-    low: np.uint64 = rows[u64(row * len(lanes) + min((depth >> 2) + 1, last))]
+    high = low = rows[u64(row * len(lanes) + last)]
+    for lane in range(last):  # Every lane is loaded, since a loop over fixed places can use vector instructions.
+        codes = rows[u64(row * len(lanes) + lane)]
+        high, low = codes if lane == depth >> 2 else high, codes if lane == (depth >> 2) + 1 else low
     return high << shift | low >> u64(1) >> (u64(63) - shift)
 
 
@@ -101,58 +104,66 @@ def _shape_rows(rows: Array, size: int, max_len: int, lanes: Lanes) -> None:
 
 @kernel
 def _make_keys(
-    rows: Array, groups: Array, code_bits: int, key_bits: int, row_bits: int, keys: Array, lanes: Lanes
+    rows: Array, groups: Array, code_bits: int, key_bits: int, row_bits: int, keys: Array, places: Array, lanes: Lanes
 ) -> int:
+    """Write the key and the number of each row of the groups. Returns how many rows that is."""
     made = 0
     for group in range(len(groups)):
         start, stop, depth = groups[group, 0], groups[group, 1], groups[group, 2]
-        own_rows, own_keys = rows[start * len(lanes) :], keys[made:]
+        own_rows, own_keys, own_places = rows[start * len(lanes) :], keys[made:], places[made:]
         for i in range(stop - start):
             four, codes = _four_codes(own_rows, i, depth, lanes), u64(0)
+            # Only the left character can differ after an edge, so it comes next. That spares short rows a round.
+            left = own_rows[u64((i + 1) * len(lanes) - 1)] & u64(0xFFFF)
+            four |= (_edges(four) >> u64(31)) * left
             for step in range(4):
                 codes = codes << u64(code_bits) | four >> u64(48 - 16 * step) & u64(0xFFFF)
             key = u64(group) << u64(key_bits) | codes >> u64(4 * code_bits - key_bits)
-            own_keys[i] = key << u64(row_bits) | u64(start + i)
+            own_keys[i], own_places[i] = key << u64(row_bits) | u64(start + i), start + i
         made += stop - start
     return made
 
 
 @kernel
-def _reorder(rows: Array, groups: Array, keys: Array, row_bits: int, spare: Array, ties: Array, lanes: Lanes) -> int:
-    """Put each group's rows in the order of the sorted keys. Returns the number of new groups in `ties`."""
+def _reorder(rows: Array, places: Array, keys: Array, row_bits: int, spare: Array, lanes: Lanes) -> int:
+    """Put the rows of the sorted keys in `places`. Then list in `spare` the first and last place of each tie."""
     width, row_mask = len(lanes), (u64(1) << u64(row_bits)) - u64(1)
-    done = tied = 0
-    for group in range(len(groups)):
-        start, stop = groups[group, 0], groups[group, 1]
-        for i in range(stop - start):
-            for lane in range(width):
-                spare[u64(i * width + lane)] = rows[(keys[u64(done + i)] & row_mask) * u64(width) + u64(lane)]
-        for i in range((stop - start) * width):
-            rows[u64(start * width + i)] = spare[i]
-        # List where each run of equal keys starts and ends, without a branch, which would often be mispredicted.
-        found, was_equal = 0, False
-        for i in range(1, stop - start):
-            is_equal = keys[u64(done + i)] ^ keys[u64(done + i - 1)] <= row_mask
-            spare[u64(found)] = start + i - is_equal
-            found, was_equal = found + (is_equal != was_equal), is_equal
-        spare[found] = stop
-        for run in range(0, found, 2):
-            first, last = np.int64(spare[u64(run)]), np.int64(spare[u64(run + 1)])
-            if last - first > _FEW:
-                depth = 4 * width
-                for lane in range(width - 1, -1, -1):
-                    unlike = u64(0)
-                    for other in range(first + 1, last):
-                        unlike |= rows[u64(first * width + lane)] ^ rows[u64(other * width + lane)]
-                    depth = 4 * lane + (leading_zeros(unlike) >> 4) if unlike else depth
-                ties[tied, 0], ties[tied, 1], ties[tied, 2] = first, last, depth
-                tied += depth < 4 * width
-            else:
-                for end in range(last - 1, first, -1):
-                    for one in range(first, end):
-                        _order_pair(rows, one, lanes)
-        done += stop - start
-    return tied
+    last = len(keys) - 1
+    for i in range(len(keys)):
+        prefetch(rows, np.int64(keys[u64(min(i + 24, last))] & row_mask) * width)
+        for lane in range(width):
+            spare[u64(i * width + lane)] = rows[(keys[i] & row_mask) * u64(width) + u64(lane)]
+    found, was_equal = 0, False
+    for i in range(len(keys)):  # It has no branch, which would often be mispredicted.
+        for lane in range(width):
+            rows[u64(places[i] * width + lane)] = spare[u64(i * width + lane)]
+        is_equal = (keys[i] ^ keys[u64(min(i + 1, last))] <= row_mask) & (i < last)
+        spare[u64(found)] = places[i]
+        found, was_equal = found + (is_equal != was_equal), is_equal
+    return found
+
+
+@kernel
+def _settle_ties(rows: Array, runs: Array, groups: Array, lanes: Lanes) -> int:
+    """Sort the short runs, and make a group of each longer one whose rows differ. Returns the number of groups."""
+    width, made = len(lanes), 0
+    for run in range(0, len(runs), 2):
+        first, last = np.int64(runs[u64(run)]), np.int64(runs[u64(run + 1)])
+        if last - first == 1:
+            _order_pair(rows, first, lanes)
+        elif last - first < _FEW:
+            for step in (0, 1, 2, 0, 1, 0):  # a bubble sort
+                _order_pair(rows, min(first + step, last - 1), lanes)
+        else:
+            depth = 4 * width
+            for lane in range(width - 1, -1, -1):
+                unlike = u64(0)
+                for other in range(first + 1, last + 1):
+                    unlike |= rows[u64(first * width + lane)] ^ rows[u64(other * width + lane)]
+                depth = 4 * lane + (leading_zeros(unlike) >> 4) if unlike else depth
+            groups[made, 0], groups[made, 1], groups[made, 2] = first, last + 1, depth
+            made += depth < 4 * width
+    return made
 
 
 @inlined

@@ -7,7 +7,7 @@ import numpy as np
 
 from taoci.counting.rows import EDGE, Histogram, Rows
 from taoci.runtime.arrays import I64, U8, U32
-from taoci.runtime.kernels import inlined, kernel
+from taoci.runtime.kernels import inlined, kernel, tight_kernel
 from taoci.text.characters import WORD_LIMIT
 
 u64 = np.uint64
@@ -92,15 +92,6 @@ def _find_spans(rows: Rows, least: int, stops: I64, spans: Spans) -> int:
 
 
 @inlined
-def next_char(rows: Rows, row: int, chars: int, before: int) -> int:
-    """What follows the first `chars` characters of a row, given what followed in the row before it."""
-    own = chars - np.int64(rows.shared[u64(row)])
-    present = (own >= 0) & (rows.length[u64(row)] > chars)
-    char: int = rows.symbols[u64(rows.starts[u64(row)] + own if present else 0)]
-    return char if present else (before if own < 0 else EDGE)
-
-
-@inlined
 def add_neighbour(space: HistogramSpace, size: int, char: int, count: int) -> int:
     """Returns the histogram's new size. A total's low bit marks it as seen, since signed counts can sum to 0."""
     space.chars[u64(size)] = char
@@ -109,27 +100,40 @@ def add_neighbour(space: HistogramSpace, size: int, char: int, count: int) -> in
     return size + is_new
 
 
-@kernel
-def tally_neighbours(rows: Rows, start: int, stop: int, chars: int, on_left: bool, tally: HistogramSpace) -> int:
-    """Put a span's histogram for one side at the start of tally.chars and tally.counts; return its size."""
-    totals, found, counts = tally
-    size = char = 0
+@tight_kernel
+def _left_neighbours(rows: Rows, start: int, stop: int, space: HistogramSpace) -> int:
+    size = 0
     for row in range(start, stop):
-        char = rows.left[u64(row)] if on_left else next_char(rows, row, chars, char)
-        size = add_neighbour(tally, size, char, rows.counts[u64(row)])
+        size = add_neighbour(space, size, rows.left[u64(row)], rows.counts[u64(row)])
     for i in range(size):
-        counts[i] = totals[found[i]] >> 1
-        totals[found[i]] = 0
+        space.counts[i] = space.totals[space.chars[i]] >> 1
+        space.totals[space.chars[i]] = 0
+    return size
+
+
+@tight_kernel
+def _right_neighbours(rows: Rows, start: int, stop: int, depth: int, space: HistogramSpace) -> int:
+    """The rows are sorted, so those that end at `depth` come first, and then those of each next character."""
+    size = total = 0
+    for row in range(start, stop):  # List each neighbour's first row, and the total before it, without a branch.
+        space.chars[u64(size)], space.counts[u64(size)] = row, total
+        size += (rows.shared[u64(row)] <= depth) & (rows.length[u64(row)] > depth) | (row == start)
+        total += rows.counts[u64(row)]
+    space.counts[size] = total
+    for i in range(size):
+        first = space.chars[i]
+        own = rows.starts[first] + depth - rows.shared[first]
+        space.chars[i] = rows.symbols[own] if rows.length[first] > depth else EDGE
+        space.counts[i] = space.counts[i + 1] - space.counts[i]
     return size
 
 
 def histograms(rows: Rows, spans: Spans, number: int) -> tuple[Histogram, Histogram]:
     """The left and right neighbours of one span."""
-    tally = histogram_space()
+    space, start, stop = histogram_space(), spans.start[number], spans.stop[number]
 
-    def side(on_left: bool) -> Histogram:
-        start, stop, chars = spans.start[number], spans.stop[number], int(spans.length[number])
-        size = tally_neighbours(rows, start, stop, chars, on_left, tally)
-        return Histogram(tally.chars[:size].copy(), tally.counts[:size].copy())
+    def first(size: int) -> Histogram:
+        return Histogram(space.chars[:size].copy(), space.counts[:size].copy())
 
-    return side(True), side(False)
+    left = first(_left_neighbours(rows, start, stop, space))
+    return left, first(_right_neighbours(rows, start, stop, int(spans.length[number]), space))
