@@ -113,12 +113,13 @@ def _deal(text: Array, starts: Array, code_of: Array, cursors: Array, positions:
             out += 1
 
 
-def runs_of(bounds: I64, limit: int) -> Iterator[tuple[int, int]]:
-    """Cut groups into runs of at most `limit` positions. A larger group is a run by itself."""
+def runs_of(bounds: I64, limit: Callable[[int], int]) -> Iterator[tuple[int, int]]:
+    """Cut groups into runs of at most `limit(positions left)` positions. A larger group is a run by itself."""
     first = 0
     while bounds[first] < bounds[-1]:
         first = int(bounds.searchsorted(bounds[first], "right")) - 1  # past empty groups
-        last = max(first + 1, int(bounds.searchsorted(bounds[first] + limit, "right")) - 1)
+        reach = bounds[first] + limit(int(bounds[-1] - bounds[first]))
+        last = max(first + 1, int(bounds.searchsorted(reach, "right")) - 1)
         yield first, last
         first = last
 
@@ -131,7 +132,7 @@ def shards(chunk: Chunk, first_code: int, last_code: int, max_len: int, work: Wo
 # Not a closure: one that calls itself is a reference cycle, and would keep the whole chunk alive.
 def _split(chunk: Chunk, positions: U32, bounds: I64, offset: int, max_len: int, work: Work) -> Iterator[Shard]:
     """`bounds` groups the positions by the code at `offset`, and all before it are equal."""
-    for first, last in runs_of(bounds, work.sizes.shard_rows):
+    for first, last in runs_of(bounds, lambda _: work.sizes.shard_rows):
         part = positions[bounds[first] : bounds[last]]
         if len(part) <= work.sizes.shard_rows:
             yield Shard(part, bounds[first : last + 1] - bounds[first], max(offset, 0) + 1)

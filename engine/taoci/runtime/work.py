@@ -114,9 +114,9 @@ class Work:
         while begun:
             yield next_result()
 
-    def section_rows(self, rows: int) -> int:
-        """How many of these rows to put in each file, so that every thread has a file to write until the end."""
-        return min(self.sizes.section_rows, max(self.sizes.shard_rows, rows // (6 * self.jobs)))
+    def section_rows(self, rows_left: int) -> int:
+        """How many rows to put in the next file. The last files are small, so that the threads end together."""
+        return min(self.sizes.section_rows, max(self.sizes.shard_rows, rows_left // (2 * self.jobs)))
 
     @property
     def chunk_units(self) -> int:

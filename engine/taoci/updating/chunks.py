@@ -36,7 +36,7 @@ def count_chunk(site: Site, files: Sequence[FileRef], blocks: Sequence[bytes], s
         site.keep(section.file)
         return section
 
-    sections = tuple(work.map(write, runs_of(chunk.bounds, work.section_rows(characters)), ahead=8))
+    sections = tuple(work.map(write, runs_of(chunk.bounds, work.section_rows), ahead=8))
     site.advance(sum(units) - characters)  # the edges
     han = int(np.diff(chunk.bounds)[classes()[chunk.alphabet] & HAN > 0].sum())
     return [Staged(Segment(sections, sign * characters, sign * han), tuple(blocks), sign, max_len)]

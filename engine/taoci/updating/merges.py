@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from taoci.counting.rows import Rows
-from taoci.runtime.groups import in_groups
 from taoci.store.manifest import Section, Segment
 from taoci.store.ranges import KeyRange, plan_ranges, read_range
 from taoci.store.row_packing import write_section
@@ -17,8 +16,11 @@ _SECTIONS_SENT = 8  # in a job for another machine
 def merge_segments(segments: Sequence[Segment], max_len: int, runner: Runner) -> Segment:
     work = runner.work
     ranges = plan_ranges(open_segments(runner.writer.data, segments), work.sizes)
-    section_rows = work.section_rows(sum(segment.rows for segment in segments))
-    sections = list(in_groups(ranges, [work.sizes.shard_rows] * len(ranges), section_rows))
+    sections, rest = [], ranges
+    while rest:
+        taken = work.section_rows(len(rest) * work.sizes.shard_rows) // work.sizes.shard_rows
+        sections.append(rest[:taken])
+        rest = rest[taken:]
 
     def job(share: list[list[KeyRange]]) -> Job[list[Section]]:
         low, high = share[0][0][0], share[-1][-1][1]
