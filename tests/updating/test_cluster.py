@@ -88,7 +88,7 @@ def test_a_cluster_gives_the_same_figures_even_if_a_worker_dies(tmp_path, tiny, 
 )
 def test_a_lost_cluster_is_reported_and_the_run_can_go_on(tmp_path, tiny, start_cluster, monkeypatch, mishap, message):
     address, scheduler, [worker] = start_cluster(1)
-    monkeypatch.setattr("taoci.updating.cluster._WAIT_SECONDS", 2)
+    monkeypatch.setattr("taoci.updating.cluster._WAIT_SECONDS", 1.5)
     text = random_text(random.Random(0), 6000)
     (tmp_path / "in.txt").write_bytes(text.encode())
 

@@ -36,6 +36,14 @@ class Input(NamedTuple):
         """What a message calls it."""
         return "standard input" if self.name == STDIN else self.name
 
+    def is_same_here(self) -> bool:
+        """In another process, or on another machine: whether its path leads to the same file, and not to a pipe."""
+        try:
+            status = os.stat(self.name)
+        except OSError:
+            return False
+        return stat.S_ISREG(status.st_mode) and (status.st_size, status.st_mtime_ns) == self.stamp[:2]
+
 
 def is_stream(source: Input) -> bool:
     """Standard input or a pipe: it has no lasting name, and can be read only once."""

@@ -28,15 +28,18 @@ Result = TypeVar("Result")
 
 
 class TaskQueue:
-    """Runs tasks in the background. `add` waits while more than `room` are unfinished."""
+    """Runs tasks in the background. `add` waits while more than `room` are unfinished, or with none, runs it."""
 
     def __init__(self, pool: ThreadPoolExecutor, room: int) -> None:
         self._pool, self._room = pool, room
         self._begun: deque[Future[None]] = deque()
 
     def add(self, task: Callable[[], None]) -> None:
-        self._begun.append(self._pool.submit(task))
-        self.wait(self._room)
+        if self._room:
+            self._begun.append(self._pool.submit(task))
+            self.wait(self._room)
+        else:
+            task()
 
     def wait(self, room: int = 0) -> None:
         while len(self._begun) > room:
@@ -57,7 +60,7 @@ class Work:
     ) -> None:
         self.memory, self.jobs = Budget.of(memory, jobs)
         self.sizes = sizes.SIZES
-        self._temp_dir = Path(temp_dir) if temp_dir else None
+        self.temp_dir = Path(temp_dir) if temp_dir else None
         self._listener = progress
         self._threads = threading.local()
         self._pool = ThreadPoolExecutor(self.jobs, "taoci", setattr, (self._threads, "in_pool", True))
@@ -157,11 +160,11 @@ class Work:
 
     def scratch(self) -> Path:
         """A new, empty folder that lasts as long as this work."""
-        return self._exits.enter_context(scratch_folder(self._temp_dir))
+        return self._exits.enter_context(scratch_folder(self.temp_dir))
 
     def clear_abandoned_scratch(self) -> None:
         """What a killed command left may hold text, in the cache as well as in `temp_dir`."""
-        for parent in {None, self._temp_dir}:
+        for parent in {None, self.temp_dir}:
             clear_abandoned(parent)
 
     def stage(self, name: str, total: int | None, unit: str) -> Callable[[int], None]:

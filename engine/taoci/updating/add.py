@@ -17,6 +17,7 @@ from taoci.updating.ingest import Ingested, Ingester
 from taoci.updating.jobs import Job
 from taoci.updating.migration import migrate
 from taoci.updating.plan import OnLoss, Planner, Step
+from taoci.updating.processes import ProcessRunner
 from taoci.updating.remembered import RememberedOptions, Request, check_one_way, remember
 from taoci.updating.sources import Outcomes, Reading, read_inputs
 from taoci.updating.strings import runs_of
@@ -219,7 +220,8 @@ def _read(update: Update, requests: Sequence[Request], alone: bool) -> list[Outc
     if not requests:
         return []
     update.keep_private(request.input.path for request in requests)
-    runner, stored = update.runner, set(update.packs.units)
+    runner = update.runner if update.runner.is_cluster else ProcessRunner(update.writer, update.work)
+    stored = set(update.packs.units)
     sizes = [request.input.size for request in requests]
     advance = update.work.stage("reading", sum(sizes) or None, "bytes")
     jobs = [

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
@@ -47,21 +46,12 @@ class _Outcome(NamedTuple):
     files: list[FileRef]
 
 
-def _sees(source: Input) -> bool:
-    """Whether this machine has the client's file under the same path."""
-    try:
-        status = os.stat(source.name)
-    except OSError:
-        return False
-    return (status.st_size, status.st_mtime_ns) == source.stamp[:2]
-
-
 def _run_on_worker(
     job: Job[Any], contents: list[bytes], sizes: Sizes, version: int
 ) -> tuple[_Outcome | None, dict[str, bytes]]:
     if version != FORMAT_VERSION:
         raise ClusterError("A worker has another version of taoci. Install the same one everywhere.")
-    if not all(map(_sees, job.inputs)):
+    if not all(map(Input.is_same_here, job.inputs)):
         return None, {}
     with Work(jobs=1, temp_dir=distributed.get_worker().local_directory) as work:
         work.sizes = sizes
@@ -78,6 +68,8 @@ def _pick(done: tuple[_Outcome | None, dict[str, bytes]], name: str | None) -> o
 
 
 class ClusterRunner(Runner):
+    is_cluster = True
+
     def __init__(self, client: Any, address: str, writer: Writer, work: Work) -> None:
         super().__init__(writer, work)
         self._client, self._address = client, address

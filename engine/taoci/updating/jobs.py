@@ -36,6 +36,7 @@ class Runner:
     """Runs jobs here, one after another. Each job uses all the threads."""
 
     width = 1  # jobs that run at once
+    is_cluster = False
 
     def __init__(self, writer: Writer, work: Work) -> None:
         self.writer, self.work = writer, work

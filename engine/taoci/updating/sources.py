@@ -1,7 +1,10 @@
 """Reading input files into stored text, each with the options that apply to it."""
 
+import os
+import sys
 import time
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from taoci.errors import InputError, UsageError
@@ -13,6 +16,7 @@ from taoci.updating.remembered import Request
 
 # A file's times move in ticks. One that changed this recently could change again without a new stamp.
 _TICK_NS = 20_000_000
+_FILES_AHEAD, _BYTES_AHEAD = 32, 1 << 20  # The bytes are those of each file.
 
 
 class Reading(NamedTuple):
@@ -58,4 +62,15 @@ def read_inputs(
         except InputError as error:  # An archive's checksum may come last, so none of a damaged one is trusted.
             return [failure(request.input, error)]
 
-    return list(map(outcomes, requests)), ingester.finish()
+    return list(map(outcomes, _read_ahead(requests))), ingester.finish()
+
+
+def _read_ahead(requests: Sequence[Request]) -> Iterator[Request]:
+    """The same requests. The disk is asked early for their files, and for many at once, so reading seldom waits."""
+    for start in range(0, len(requests), _FILES_AHEAD):
+        if sys.platform == "linux":
+            for request in requests[start + _FILES_AHEAD : start + 2 * _FILES_AHEAD]:
+                if request.input.size:  # and so is no pipe
+                    with suppress(OSError), open(request.input.name, "rb", buffering=0) as file:
+                        os.posix_fadvise(file.fileno(), 0, _BYTES_AHEAD, os.POSIX_FADV_WILLNEED)
+        yield from requests[start : start + _FILES_AHEAD]

@@ -1,0 +1,123 @@
+"""Reading many files in several processes. Reading is mostly Python, so threads would only wait for each other."""
+
+import gc
+import os
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+from taoci.runtime.budget import INTERPRETER
+from taoci.runtime.sizes import Sizes
+from taoci.runtime.work import Work
+from taoci.store.sealed import FileRef
+from taoci.updating.jobs import Item, Job, Result, Runner, Site
+
+_FILE_BYTES = 12_000  # Besides its text, each file takes as long as this many bytes do.
+_START_BYTES = 50_000_000  # ... and so does starting a process
+_REPORT_SECONDS = 0.1
+
+
+class ProcessRunner(Runner):
+    """Runs the first job here and each other one in a child process, all at once and each on one thread."""
+
+    def share_out(self, items: Sequence[Item], weights: Sequence[int], limit: int) -> list[list[Item]]:
+        """One share, unless there is enough to read and it divides evenly. `weights` are the files' sizes."""
+        work, total = self.work, sum(weights) + _FILE_BYTES * len(weights)
+        processes = min(work.jobs, 1 + work.memory // INTERPRETER, total // (2 * _START_BYTES))
+        has_python = Path(sys.executable or "").name.startswith("python")  # and not a program that embeds it
+        if processes < 2 or not has_python or max(weights) > total / processes / 2:
+            return [list(items)]
+        shares: list[list[Item]] = [[] for _ in range(processes)]
+        done = -_START_BYTES  # this process reads on while the others start
+        for item, weight in zip(items, weights, strict=True):
+            shares[max(done, 0) * processes // (total - _START_BYTES)].append(item)
+            done += weight + _FILE_BYTES
+        return shares
+
+    def run(self, jobs: Iterable[Job[Result]], advance: Callable[[int], None]) -> Iterator[Result]:
+        own, *others = jobs
+        if not others:
+            yield from super().run([own], advance)
+            return
+        with ThreadPoolExecutor(len(others), "taoci-child") as pool, ExitStack() as stack:
+            answers = [pool.submit(self._ask, _start_child(stack), job, advance) for job in others]
+            yield _run_alone(own, self.site(advance))
+            for job, answer in zip(others, answers, strict=True):
+                if outcome := answer.result():
+                    for file in outcome[1]:
+                        self.writer.keep(file)
+                    yield outcome[0]
+                else:  # If the fault was the job's, it happens again here, and the user hears of it.
+                    yield from super().run([job], advance)
+
+    def _ask(
+        self, child: "subprocess.Popen[bytes] | None", job: Job[Result], advance: Callable[[int], None]
+    ) -> tuple[Result, list[FileRef]] | None:
+        """The job's result and the files that it sealed, or None if the child did not finish it."""
+        reported = 0
+        if child and child.stdin and child.stdout:
+            with suppress(OSError, EOFError, pickle.UnpicklingError):
+                with child.stdin:
+                    child.stdin.write(pickle.dumps((job, self.writer.data, self.work.sizes, self.work.temp_dir)))
+                while True:
+                    done, outcome = pickle.load(child.stdout)
+                    advance(done - reported)
+                    reported = done
+                    if outcome:
+                        return outcome  # type: ignore[no-any-return]
+        advance(-reported)
+        return None
+
+
+def _run_alone(job: Job[Result], site: Site) -> Result:
+    with Work(jobs=1, temp_dir=site.work.temp_dir) as work:
+        work.sizes = site.work.sizes
+        return job.function(site._replace(work=work), *job.arguments)
+
+
+def _start_child(stack: ExitStack) -> "subprocess.Popen[bytes] | None":
+    """Not by multiprocessing, whose children would run the user's script again."""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with suppress(OSError):
+        child = stack.enter_context(subprocess.Popen([sys.executable, "-Pm", __name__], env=environment, **pipes))
+        stack.callback(child.kill)
+        return child
+    return None
+
+
+def _serve(job: Job[Any], folder: Path, sizes: Sizes, temp_dir: Path | None) -> None:
+    """In the child. Each message to the parent has the progress so far, and the last one has the outcome too."""
+    done, last_report = 0, time.monotonic()
+
+    def send(outcome: object) -> None:
+        try:
+            sys.stdout.buffer.write(pickle.dumps((done, outcome)))
+            sys.stdout.buffer.flush()
+        except OSError:  # The parent was killed, so the index is no longer locked.
+            os._exit(1)
+
+    def advance(units: int) -> None:
+        nonlocal done, last_report
+        done += units
+        if time.monotonic() > last_report + _REPORT_SECONDS:
+            last_report = time.monotonic()
+            send(None)
+
+    if all(source.is_same_here() for source in job.inputs):
+        sealed: list[FileRef] = []
+        with Work(jobs=1, temp_dir=temp_dir) as work:
+            work.sizes = sizes
+            result = job.function(Site(folder, work, advance, sealed.append), *job.arguments)
+        send((result, sealed))
+
+
+if __name__ == "__main__":
+    gc.set_threshold(200_000)  # Reading makes many objects and few cycles.
+    _serve(*pickle.load(sys.stdin.buffer))
