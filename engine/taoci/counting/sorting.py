@@ -34,7 +34,7 @@ def sort_shard(chunk: Chunk, shard: Shard, max_len: int) -> Rows:
         key_bits = min(4 * code_bits, 63 - row_bits - (len(groups) - 1).bit_length())
         unsettled = keys[: _make_keys(rows, groups, code_bits, key_bits, row_bits, keys, places, lanes)]
         unsettled.sort()
-        runs = spare[: _reorder(rows, places, unsettled, row_bits, spare, lanes)]
+        runs = spare[: _reorder(rows, places, unsettled, row_bits, spare, lanes)].view(np.int64)
         groups = np.empty((len(runs) // 2, 3), np.int64)
         groups = groups[: _settle_ties(rows, runs, groups, lanes)]
 
@@ -59,7 +59,8 @@ def _reversed(codes: np.uint64) -> np.uint64:
 def _four_codes(rows: Array, row: int, depth: int, lanes: Lanes) -> np.uint64:
     """A row's codes from `depth` on. Past its end, some of its earlier codes come again."""
     last, shift = len(lanes) - 1, u64(16 * (depth & 3))
-    high = low = rows[u64(row * len(lanes) + last)]
+    high: np.uint64 = rows[u64(row * len(lanes) + last)]
+    low = high
     for lane in range(last):  # Every lane is loaded, since a loop over fixed places can use vector instructions.
         codes = rows[u64(row * len(lanes) + lane)]
         high, low = codes if lane == depth >> 2 else high, codes if lane == (depth >> 2) + 1 else low
@@ -148,7 +149,7 @@ def _settle_ties(rows: Array, runs: Array, groups: Array, lanes: Lanes) -> int:
     """Sort the short runs, and make a group of each longer one whose rows differ. Returns the number of groups."""
     width, made = len(lanes), 0
     for run in range(0, len(runs), 2):
-        first, last = np.int64(runs[u64(run)]), np.int64(runs[u64(run + 1)])
+        first, last = runs[u64(run)], runs[u64(run + 1)]
         if last - first == 1:
             _order_pair(rows, first, lanes)
         elif last - first < _FEW:
