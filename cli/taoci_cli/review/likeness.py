@@ -24,10 +24,11 @@ class Learned(NamedTuple):
 class Learner:
     """Learns for one table. It keeps its last result, so that a new filter does not learn again."""
 
-    def __init__(self, likeness: taoci.Likeness, candidates: Candidates) -> None:
+    def __init__(self, likeness: "taoci.Likeness", candidates: Candidates) -> None:
         self._likeness, self._candidates = likeness, candidates
         self._vector_rows = likeness.rows(candidates.words).astype(np.int32)
         self._looked_up: dict[str, int] = {}  # A review has tens of thousands of examples, and one more each time.
+        likeness.fit_rows(np.arange(min(len(likeness.words), 1)), np.arange(0))  # Compile now, while no request waits.
         self._last: tuple[object, Learned] | None = None
 
     def learn(self, like: list[str], unlike: list[str]) -> Learned:

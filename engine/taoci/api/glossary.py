@@ -12,7 +12,6 @@ from taoci.api.lists import Refine, chooser, sorted_pages
 from taoci.curation.decisions import Decisions
 from taoci.errors import UsageError
 from taoci.glossary.excerpts import Chosen
-from taoci.glossary.likeness import Likeness
 from taoci.glossary.uses import kept_uses, keyness, uses_of
 from taoci.listing.account import Account
 from taoci.listing.columns import Page, join, page_size, rows_among
@@ -30,6 +29,7 @@ from taoci.text.choices import KINDS
 
 if TYPE_CHECKING:
     from taoci.cutting.segmenter import Segmenter
+    from taoci.glossary.likeness import Likeness
 
 _VECTORS_VERSION = 4  # raise it whenever `build_vectors` changes, so that stored vectors are built again
 _LEAST_SCORE = 0.05  # of a word with a vector
@@ -111,12 +111,14 @@ class Glossary:
             self._surveyed("order", np.concatenate([page["word"] for page in group]))
             yield from group
 
-    def likeness(self) -> Likeness:
+    def likeness(self) -> "Likeness":
         """The words' vectors. They cost one search of the text, and are kept in the index until its text changes."""
         return self._likeness
 
     @cached_property
-    def _likeness(self) -> Likeness:
+    def _likeness(self) -> "Likeness":
+        from taoci.glossary.likeness import Likeness
+
         def build() -> Arrays:
             from taoci.glossary.vectors import build_vectors
 

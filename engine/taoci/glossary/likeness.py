@@ -9,6 +9,7 @@ import numpy as np
 from taoci.errors import UsageError
 from taoci.listing.columns import rows_among
 from taoci.runtime.arrays import F32, F64, I32, I64, U8, Array, Strings
+from taoci.runtime.kernels import tight_kernel
 from taoci.text.characters import fold
 
 FEATURE_BITS = 20
@@ -21,7 +22,6 @@ _STEPS = 6
 _DOUBT = 0.3  # standard deviations of the predictions that a word loses for each factor of e by which its score is low
 _SMOOTHED = 300  # the best words, whose order `_smooth` changes
 _NEAREST = 15
-_FEATURES_AT_ONCE = 1 << 16  # so that the products stay in the processor's cache
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -58,7 +58,9 @@ class Likeness:
         if not len(wanted):
             return None
         examples = _thinned(wanted), _thinned(unwanted)
-        predictions = self._predict(*self._weights(*examples))
+        weights, intercept = self._weights(*examples)
+        predictions = np.full(len(self.words), intercept)
+        _predict(self.starts, self.features, self.values, weights, predictions)
         predictions += _DOUBT * predictions.std() * np.log(self.scores)
         self._smooth(predictions, others, np.concatenate(examples))
         likeness = np.append((1 / (1 + np.exp(2 - 4 * predictions))).round(4).clip(0.0001, 0.9999), np.nan)
@@ -134,14 +136,15 @@ class Likeness:
         of_feature[used] = weights
         return of_feature, float(np.average(target - predict(weights), weights=share))
 
-    def _predict(self, weights: F32, intercept: float) -> F64:
-        predictions, starts = np.full(len(self.words), intercept), self.starts
-        cuts = np.unique(starts.searchsorted([*range(0, starts[-1], _FEATURES_AT_ONCE), starts[-1]]))
-        for first, last in pairwise(cuts.tolist()):
-            products = weights.take(self.features[starts[first] : starts[last]], mode="wrap")
-            products *= self.values[starts[first] : starts[last]]
-            predictions[first:last] += np.add.reduceat(products, starts[first:last] - starts[first])
-        return predictions
+
+@tight_kernel
+def _predict(starts: I64, features: I32, values: U8, weights: F32, predictions: F64) -> None:
+    """Adds each vector's dot product with the weights. Unsigned indexes spare numba a check for negative ones."""
+    for word in range(len(predictions)):
+        total = np.float32(0)
+        for at in range(np.uint64(starts[word]), np.uint64(starts[word + 1])):
+            total += weights[np.uint32(features[at])] * np.float32(values[at])
+        predictions[word] += total
 
 
 def _dot_products(sizes: I64, features: I32, values: F32, first: int) -> F32:
