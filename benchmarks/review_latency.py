@@ -14,11 +14,14 @@ import json
 import multiprocessing
 import os
 import random
+import re
 import shutil
 import statistics
 import sys
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from urllib.parse import urlencode
@@ -172,6 +175,14 @@ def exercise(page: Page, words: list[str], moves: int) -> None:
         before, page.name = page.name, answer["list"]
 
 
+def watch_memory(pid: int, kilobytes: list[int]) -> None:
+    """Samples RssAnon, on Linux, until the process ends."""
+    with suppress(OSError):
+        while found := re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
+            kilobytes.append(int(found[1]))
+            time.sleep(0.05)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("store", type=Path, help="an index, best one that is scored")
@@ -189,9 +200,9 @@ def main() -> None:
         try:
             port, words = ours.recv()
             print(f"Ready in {time.perf_counter() - start:.1f} s")
+            threading.Thread(target=watch_memory, args=(server.pid, memory := []), daemon=True).start()
             exercise(page := Page(port), words, options.moves)
-            if (status := Path(f"/proc/{server.pid}/status")).exists():
-                print("Server:", *next(line for line in status.read_text().splitlines() if "RssAnon" in line).split())
+            print(f"The server's peak memory: {max(memory, default=0) >> 10} MiB")
         finally:
             server.terminate()
             server.join()

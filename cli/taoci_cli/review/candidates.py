@@ -32,7 +32,12 @@ class _MarkedWords:
 
     def __init__(self, page: Page, measure: Measure) -> None:
         self.words = words = page["word"]
-        self.columns = taoci.Columns(len(words), lambda name: page[name] if name in page else measure(name, words))
+        runs = np.array_split(words, len(words) // WORDS_AT_ONCE + 1)  # All at once would take twice their memory.
+
+        def column(name: str) -> NDArray[Any]:
+            return page[name] if name in page else np.concatenate([measure(name, run) for run in runs])
+
+        self.columns = taoci.Columns(len(words), column)
         self.search = Search(self.words)
         self.marks = {name: np.zeros(len(self.words), bool) for name in (*DECISIONS, "known")}
 

@@ -18,7 +18,9 @@ from taoci.text.choices import LONGEST_LITERAL
 from taoci.text.utf16 import code_points, read_point
 
 _SPACE = ord(" ")
-_UNSUMMED = 1 << 21  # counts that may wait to be added up
+_UNSUMMED = 1 << 20  # counts that may wait to be added up
+
+Tally = tuple[Array, Array]  # sorted hashes, and the uses of each
 
 
 def word_edges(excerpt: Excerpt, segmenter: Segmenter) -> I64:
@@ -60,26 +62,32 @@ def _hash_words(units: U16, edges: I64, flags: U8, hashes: U64, starts: I64) -> 
 def count_uses(snapshot: Snapshot, batches: Chosen, segmenter: Segmenter, work: Work) -> Arrays:
     """Cuts the text once. Gives the sorted "hashes" of all the words that it is cut into, and the "uses" of each."""
 
-    def count(excerpt: Excerpt) -> tuple[Array, Array]:
+    def count(excerpt: Excerpt) -> Tally:
         edges = word_edges(excerpt, segmenter)
         room = len(edges) + LONGEST_LITERAL * int(np.count_nonzero(excerpt.units == _SPACE))
         hashes, starts = np.empty(room, np.uint64), np.empty(room, np.int64)
         found = _hash_words(excerpt.units, edges, classes(), hashes, starts)
         return np.unique(hashes[:found][excerpt.owns(starts[:found])], return_counts=True)
 
-    def summed(tallies: list[tuple[Array, Array]]) -> tuple[Array, Array]:
-        hashes, uses = map(np.concatenate, zip(*tallies, strict=True))
-        order = np.argsort(hashes, kind="stable")  # which merges the sorted runs
-        hashes, firsts = hashes[order], np.ones(len(order), np.bool_)
-        firsts[1:] = hashes[1:] != hashes[:-1]
-        return hashes[firsts], np.add.reduceat(uses[order], np.flatnonzero(firsts))
-
-    tallies, waiting = [(np.zeros(0, np.uint64), np.zeros(0, np.int64))], 0
+    total, tallies, waiting = (np.zeros(0, np.uint64), np.zeros(0, np.int64)), [], 0
     for _, _, tally in search_in_order(snapshot, batches, count, work, "cutting"):
         tallies.append(tally)
-        if (waiting := waiting + len(tally[0])) > max(_UNSUMMED, len(tallies[0][0]) // 2):
-            tallies, waiting = [summed(tallies)], 0
-    return dict(zip(("hashes", "uses"), summed(tallies), strict=True))
+        if (waiting := waiting + len(tally[0])) > max(_UNSUMMED, len(total[0]) // 4):
+            total, tallies, waiting = _added(total, tallies), [], 0
+    return dict(zip(("hashes", "uses"), _added(total, tallies) if waiting else total, strict=True))
+
+
+def _added(total: Tally, tallies: list[Tally]) -> Tally:
+    """The total is not sorted again with them, which would take several times its memory."""
+    hashes, uses = map(np.concatenate, zip(*tallies, strict=True))
+    order = np.argsort(hashes)
+    hashes, firsts = hashes[order], np.ones(len(order), np.bool_)
+    firsts[1:] = hashes[1:] != hashes[:-1]
+    hashes, uses = hashes[firsts], np.add.reduceat(uses[order], np.flatnonzero(firsts))
+    places = total[0].searchsorted(hashes)
+    is_new = places == total[0].searchsorted(hashes, "right")
+    total[1][places[~is_new]] += uses[~is_new]
+    return np.insert(total[0], places[is_new], hashes[is_new]), np.insert(total[1], places[is_new], uses[is_new])
 
 
 def find_word(excerpt: Excerpt, string: str, segmenter: Segmenter) -> tuple[I64, I64]:
