@@ -4,29 +4,28 @@ from __future__ import annotations
 
 import math
 import shutil
+from collections.abc import Iterator
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 import taoci
-from taoci_cli.tables import figure, pad
-from taoci_cli.terminal import counted, plain, styled
+from taoci_cli.tables import bar, figure, pad, start_of
+from taoci_cli.terminal import counted, highlighted, plain, styled
 
 _BARS = 16  # batches at most that get a line each
 _LABEL_CELLS = 24
 _ROWS = 5
-_ACROSS, _UP = " ▏▎▍▌▋▊▉█", " ▁▂▃▄▅▆▇█"
+_UP = " ▁▂▃▄▅▆▇█"
 _LEAST_WIDTH, _MOST_WIDTH = 50, 140
 
 
-def chart(timeline: taoci.Timeline) -> list[str]:
+def chart(timeline: taoci.Timeline) -> Iterator[list[str]]:
     width = min(max(shutil.get_terminal_size().columns, _LEAST_WIDTH), _MOST_WIDTH) - 1
     ordered = timeline.in_time_order
-    lines: list[str] = []
-    for string, rows in timeline.by_string().items():
-        lines += [*[""] * bool(lines), f"{styled(plain(string), bold=True, fg='cyan')}  {_summary(rows, ordered)}"]
+    for number, (string, rows) in enumerate(timeline.by_string().items()):
+        yield [*[""] * bool(number), f"{highlighted(string)}  {_summary(rows, ordered)}"]
         if any(row.count for row in rows):
-            lines += _bars(rows, width) if len(rows) <= _BARS or not ordered else _columns(rows, width)
-    return lines
+            yield _bars(rows, width) if len(rows) <= _BARS or not ordered else _columns(rows, width)
 
 
 def _summary(rows: list[taoci.TimelineRow], ordered: bool) -> str:
@@ -50,9 +49,8 @@ def _bars(rows: list[taoci.TimelineRow], width: int) -> list[str]:
     highest = max(row.per_million for row in rows)
     lines = [styled(f"  {' ' * label_cells}  {heading}", dim=True)]
     for row, label, cells in zip(rows, labels, numbers, strict=True):
-        whole, part = divmod(math.ceil(8 * room * row.per_million / highest), 8)
-        bar = styled((_ACROSS[-1] * whole + _ACROSS[part]).rstrip(), fg="cyan")
-        lines.append(f"  {set_cell_size(label, label_cells)}  {cells}  {bar}".rstrip())
+        marks = styled(bar(room * row.per_million / highest), fg="cyan")
+        lines.append(f"  {pad(start_of(label, label_cells), label_cells)}  {cells}  {marks}".rstrip())
     return lines
 
 
@@ -72,7 +70,7 @@ def _columns(rows: list[taoci.TimelineRow], width: int) -> list[str]:
         marks = "".join(_UP[min(max(height - 8 * level, 0), 8)] * cells for height in heights).rstrip()
         lines.append(f"{styled(label.rjust(margin) + ' │', dim=True)}{styled(marks, fg='cyan')}")
 
-    labels = [set_cell_size(plain(row.batch), _LABEL_CELLS).rstrip() for row in rows[::together]]
+    labels = [start_of(plain(row.batch), _LABEL_CELLS) for row in rows[::together]]
     label_cells, span = max(map(cell_len, labels)), len(heights) * cells
     apart = math.ceil((label_cells + 3) / cells)
     shown = labels[: max(room - label_cells, 0) // cells + 1 : apart]

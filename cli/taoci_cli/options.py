@@ -1,4 +1,4 @@
-"""The options that commands share, as decorators. A group reaches its command as one dict of API keywords."""
+"""What commands share, as decorators: their examples, the STORE argument, and groups of options."""
 
 import functools
 import os
@@ -8,8 +8,9 @@ from typing import Any
 import click
 
 import taoci
+from taoci_cli.output import Output
+from taoci_cli.session import open_index, read_words
 from taoci_cli.shell import expand_wildcards
-from taoci_cli.terminal import say
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -19,6 +20,35 @@ Options = dict[str, Any]
 def example(*lines: str) -> str:
     """The end of a command's help. The \\b stops click from rewrapping it."""
     return f"\b\nExample{'s' * (len(lines) > 1)}:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def command(*examples: str) -> Callable[[Command], click.Command]:
+    """A command that also takes the resource options, as `resources`. They come last in its help."""
+
+    def decorate(function: Command) -> click.Command:
+        made = click.command(epilog=example(*examples))(_group("resources", **_resource_options)(function))
+        made.params.sort(key=lambda param: param.name in _resource_options)
+        return made
+
+    return decorate
+
+
+def index_command(*examples: str) -> Callable[[Command], click.Command]:
+    """A `command` on the index STORE. It gets that index, open, and those of its options that have a value."""
+
+    def decorate(function: Command) -> click.Command:
+        @functools.wraps(function)
+        def run(store: str, resources: Options, **options: Any) -> None:
+            with open_index(store, resources) as index:
+                function(index, **_given(options))
+
+        return command(*examples)(store_argument(run))
+
+    return decorate
+
+
+def _given(options: Options) -> Options:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 class LazyChoice(click.Choice[str]):
@@ -43,14 +73,14 @@ class Numbers(click.ParamType[tuple[float, ...]]):
             self.fail(f"{value!r} is not a number, or numbers like 4,7,10.", param, ctx)
 
 
-def _group(name: str, **options: Decorator) -> Decorator:
-    """Add the `options`, and pass those that were given as the one keyword `name`."""
+def _group(name: str, make: Callable[..., object] = dict, /, **options: Decorator) -> Decorator:
+    """Add the `options`, and pass what `make` makes of those that were given as the one keyword `name`."""
 
-    def decorate(command: Command) -> Command:
-        @functools.wraps(command)
-        def gather(**given: Any) -> Any:
-            values = {key: given.pop(key) for key in options}
-            return command(**given, **{name: {key: value for key, value in values.items() if value is not None}})
+    def decorate(function: Command) -> Command:
+        @functools.wraps(function)
+        def gather(*arguments: Any, **given: Any) -> Any:
+            values = _given({key: given.pop(key, None) for key in options})
+            return function(*arguments, **given, **{name: make(**values)})
 
         decorated: Command = gather
         for option in reversed(options.values()):
@@ -85,8 +115,7 @@ def batch_option(help: str, name: str = "--batch") -> Decorator:
     )
 
 
-resource_options = _group(
-    "resources",
+_resource_options: dict[str, Decorator] = dict(  # noqa: C408
     memory=click.option("--memory", metavar="SIZE", help="Memory limit (内存), such as 512M.  [default: 1G]"),
     jobs=_whole("--jobs", help="Number of threads (线程数).  [default: all cores]"),
     temp_dir=click.option(
@@ -149,11 +178,7 @@ def _words_in(_context: click.Context, _option: click.Parameter, path: str | Non
         return None
     if path != "-" and not os.path.exists(path):
         raise click.BadParameter(f"There is no file {path}. Put the words in a file, one on each line.")
-    notices: list[str] = []
-    words = taoci.read_words(path, notices)
-    for notice in notices:
-        say(notice)
-    return words
+    return read_words(path)
 
 
 def filter_options(sorts: Callable[[], Iterable[str]], default_sort: str) -> Decorator:
@@ -215,21 +240,24 @@ def filter_options(sorts: Callable[[], Iterable[str]], default_sort: str) -> Dec
     )
 
 
-output_options = _group(
-    "output",
-    format=click.option(
-        "--format",
-        type=LazyChoice(lambda: ("table", *taoci.FORMATS)),
-        help="Output format (输出格式).  [default: table on a terminal, tsv otherwise]",
-    ),
-    path=click.option(
-        "-o",
-        "--output",
-        "path",
-        metavar="FILE",
-        help="Write to this file. If it exists and taoci did not write it, it is saved as FILE.bak.",
-    ),
-)
+def output_options(formats: Callable[[], Iterable[str]] = lambda: taoci.FORMATS) -> Decorator:
+    return _group(
+        "output",
+        Output,
+        format=click.option(
+            "--format",
+            type=LazyChoice(lambda: ("table", *formats())),
+            help="Output format (输出格式).  [default: by the file's suffix; table on a terminal; tsv otherwise]",
+        ),
+        path=click.option(
+            "-o",
+            "--output",
+            "path",
+            metavar="FILE",
+            help="Write to this file. If it exists and taoci did not write it, it is saved as FILE.bak.",
+        ),
+    )
+
 
 report_format_option = click.option(
     "--format",

@@ -11,19 +11,18 @@ from itertools import zip_longest
 from rich.cells import cell_len
 
 import taoci
-from taoci_cli.tables import end_of, facts, figure, pad, start_of
-from taoci_cli.terminal import as_options, plain, styled
+from taoci_cli.tables import bar, end_of, facts, figure, in_context, pad, start_of
+from taoci_cli.terminal import as_options, highlighted, plain, styled
 
 _NEIGHBOURS = 6
 _BAR_CELLS = 14
-_EIGHTHS = " ▏▎▍▌▋▊▉"
 _SIDE_CELLS = 34
 _LEAST_WIDTH, _MOST_WIDTH = 40, 120
 
 
 def portrait(result: taoci.QueryResult) -> list[str]:
     width = min(max(shutil.get_terminal_size().columns, _LEAST_WIDTH), _MOST_WIDTH)
-    lines = [styled(plain(result.string), bold=True, fg="cyan")]
+    lines = [highlighted(result.string)]
     if result.explanation:
         for sentence in map(plain, as_options(str(result.explanation)).splitlines()):
             # textwrap counts characters, so leave room for the second cell of each wide one.
@@ -61,11 +60,10 @@ def _side(name: str, entropy: float, neighbours: dict[str, int], edges: int, cou
     lines = [styled(pad(f"{name} entropy {figure(entropy, 3)}", _SIDE_CELLS), bold=True)]
     digits = len(figure(commonest[0][1]))
     for neighbour, times in commonest:
-        whole, part = divmod(max(round(8 * _BAR_CELLS * times / commonest[0][1]), 1), 8)
-        bar = pad(("█" * whole + _EIGHTHS[part]).rstrip(), _BAR_CELLS)
+        marks = pad(bar(_BAR_CELLS * times / commonest[0][1]), _BAR_CELLS)
         numbers = pad(f"{figure(times):>{digits}} {times / count:4.0%}", _SIDE_CELLS - _BAR_CELLS - 6)
         at_edge = neighbour == "edge"
-        lines.append(f"{styled(pad(neighbour, 4), dim=at_edge)} {styled(bar, fg='cyan', dim=at_edge)} {numbers}")
+        lines.append(f"{styled(pad(neighbour, 4), dim=at_edge)} {styled(marks, fg='cyan', dim=at_edge)} {numbers}")
     if others := len(everyone) - len(commonest):
         lines.append(styled(pad(f"and {others:,} more", _SIDE_CELLS), dim=True))
     return lines
@@ -78,8 +76,7 @@ def _examples(examples: list[taoci.Example], width: int) -> list[str]:
     befores = [end_of(plain(example.before), room // 2) for example in examples]
     indent = max(map(cell_len, befores))
     afters = [start_of(plain(example.after), room - indent) for example in examples]
+    word, widths = examples[0].word, (2 + indent, max(map(cell_len, afters)))
     return [
-        f"  {' ' * (indent - cell_len(before))}{before}{styled(plain(example.word), bold=True, fg='cyan')}"
-        f"{pad(after, max(map(cell_len, afters)))}  {styled(source, dim=True)}"
-        for example, before, after, source in zip(examples, befores, afters, sources, strict=True)
+        in_context(left, word, right, name, widths) for left, right, name in zip(befores, afters, sources, strict=True)
     ]

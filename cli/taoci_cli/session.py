@@ -1,4 +1,4 @@
-"""Opening an index for a command, with its progress and notices shown."""
+"""Opening an index or a word list for a command, with the library's progress and notices shown."""
 
 from __future__ import annotations
 
@@ -19,6 +19,14 @@ def show(event: taoci.Progress | taoci.Notice) -> None:
 
 def open_index(store: str, resources: dict[str, Any] | None = None, **options: Any) -> taoci.Index:
     return taoci.Index(store, progress=show, **(resources or {}), **options)
+
+
+def read_words(path: str) -> set[str]:
+    notices: list[str] = []
+    words = taoci.read_words(path, notices)
+    for notice in notices:
+        say(notice)
+    return words
 
 
 def has_chinese(index: taoci.Index) -> bool:

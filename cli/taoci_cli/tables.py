@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from taoci_cli.terminal import plain, styled
+from taoci_cli.terminal import highlighted, plain, styled
 
 _HEADINGS = {"left_entropy": "left ent.", "right_entropy": "right ent.", "rest_count": "elsewhere"}
 _DECIMALS = {"score": 3, "likeness": 3}
@@ -39,6 +39,12 @@ def figure(value: float | None, decimals: int = 2) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{value:z.{decimals}f}"
 
 
+def bar(cells: float) -> str:
+    """A bar of this length, rounded up to an eighth of a cell."""
+    whole, part = divmod(math.ceil(8 * cells), 8)
+    return ("█" * whole + " ▏▎▍▌▋▊▉"[part]).rstrip()
+
+
 def facts(rows: Iterable[tuple[str, str]], indent: str = "") -> list[str]:
     """Labels, and their values in a column beside them."""
     rows = list(rows)
@@ -46,12 +52,15 @@ def facts(rows: Iterable[tuple[str, str]], indent: str = "") -> list[str]:
     return [f"{indent}{styled(pad(label, width), dim=True)}  {value}" for label, value in rows]
 
 
-def word_table(pages: Iterable[Mapping[str, Any]]) -> Iterator[list[str]]:
-    """The numbered lines of each page, the first under a heading. A column only ever widens."""
+def table(pages: Iterable[Mapping[str, Any]]) -> Iterator[list[str]]:
+    """The lines of each page. Words are numbered, under a heading, in columns that only ever widen."""
     widths: dict[str, int] = {}
     rank = 0
     for page in pages:
         if not (size := len(page["word"])):
+            continue
+        if "before" in page:
+            yield list(_concordance_lines(page))
             continue
         cells = {"#": [str(rank + row + 1) for row in range(size)]}
         cells |= {_HEADINGS.get(name, name): _cells(name, column.tolist()) for name, column in page.items()}
@@ -75,7 +84,7 @@ def _line(cells: Iterable[str], widths: dict[str, int], dim_rank: bool = False) 
     return "  ".join([styled(rank, dim=True) if dim_rank else rank, *rest]).rstrip()
 
 
-def concordance_lines(page: Mapping[str, Any]) -> Iterator[str]:
+def _concordance_lines(page: Mapping[str, Any]) -> Iterator[str]:
     """The string stands in one column down the screen. Widths are fixed, so that lines can be shown as they come."""
     width = max(shutil.get_terminal_size().columns, 60)
     for before, word, after, source, line, batch in zip(*(column.tolist() for column in page.values()), strict=True):
@@ -83,5 +92,10 @@ def concordance_lines(page: Mapping[str, Any]) -> Iterator[str]:
         place = start_of(plain(f":{line} [{batch}]"), width // 4)
         place = start_of(plain(os.path.basename(source)), width * 4 // 10 - 3 - cell_len(place)) + place
         before, after = end_of(plain(before), side), start_of(plain(after), side)
-        marked = styled(plain(word), bold=True, fg="cyan")
-        yield f"{' ' * (side - cell_len(before))}{before}{marked}{pad(after, side)}  {styled(place, dim=True)}"
+        yield in_context(before, word, after, place, (side, side))
+
+
+def in_context(before: str, word: str, after: str, place: str, widths: tuple[int, int]) -> str:
+    """A line of a concordance. `widths` are the cells on either side of the word."""
+    indent = " " * (widths[0] - cell_len(before))
+    return f"{indent}{before}{highlighted(word)}{pad(after, widths[1])}  {styled(place, dim=True)}"

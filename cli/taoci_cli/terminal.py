@@ -46,6 +46,10 @@ def styled(text: str, stream: TextIO | None = None, **style: Any) -> str:
     return click.style(text, **style) if text and wanted and (stream or sys.stdout).isatty() else text
 
 
+def highlighted(word: str) -> str:
+    return styled(plain(word), bold=True, fg="cyan")
+
+
 def write(result: str | bytes) -> None:
     """Send part of the result on at once. If the reader has closed the pipe, the command ends quietly.
 
@@ -66,8 +70,7 @@ def write(result: str | bytes) -> None:
 
 
 def write_lines(lines: list[str]) -> None:
-    if lines:
-        write("".join(f"{line}\n" for line in lines))
+    write("".join(f"{line}\n" for line in lines))
 
 
 def write_json(record: object) -> None:
@@ -122,15 +125,6 @@ def complain(message: str) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('ch') else 's'}"
-
-
-def size(count: float) -> str:
-    """Bytes, for people."""
-    for unit in ("bytes", "kB", "MB", "GB"):
-        if count < 1000:
-            return f"{count:.{0 if unit == 'bytes' else 1}f} {unit}"
-        count /= 1000
-    return f"{count:.1f} TB"
 
 
 def _discard(stream: TextIO) -> None:

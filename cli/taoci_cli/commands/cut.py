@@ -1,19 +1,19 @@
 """`taoci cut`: cut files or a pipe into words."""
 
+from typing import Any
+
 import click
 
 import taoci
-from taoci_cli.options import LazyChoice, Options, example, input_options, inputs_argument, resource_options
-from taoci_cli.session import show
-from taoci_cli.terminal import complain, say, write
+from taoci_cli.options import LazyChoice, Options, command, input_options, inputs_argument
+from taoci_cli.session import read_words, show
+from taoci_cli.terminal import complain, write
 
 
-@click.command(
-    epilog=example(
-        "taoci cut novel.txt -o words.txt",
-        "taoci cut posts.csv --field body --index posts.idx --format jsonl",
-        "echo 今天天气很好 | taoci cut - --general",
-    )
+@command(
+    "taoci cut novel.txt -o words.txt",
+    "taoci cut posts.csv --field body --index posts.idx --format jsonl",
+    "echo 今天天气很好 | taoci cut - --general",
 )
 @inputs_argument
 @click.option("--index", metavar="STORE", help="Use this index's words.  [default: learn the input's words first]")
@@ -32,42 +32,20 @@ from taoci_cli.terminal import complain, say, write
 )
 @click.option("-o", "--output", "path", metavar="FILE", default="-", help="Write to this file.")
 @input_options
-@resource_options
 def cut(
-    inputs: tuple[str, ...],
-    index: str | None,
-    general: bool,
-    words: tuple[str, ...],
-    grain: str,
-    format: str | None,
-    path: str,
-    reading: Options,
-    resources: Options,
+    words: tuple[str, ...], format: str | None, path: str, reading: Options, resources: Options, **options: Any
 ) -> None:
     """Cut text into words (分词).
 
     An INPUT is a file, a folder, or - for standard input. With --index or --general, each line of a pipe is answered
     at once.
     """
-    notices: list[str] = []
-    given = {word for file in words for word in taoci.read_words(file, notices)}
-    for notice in notices:
-        say(notice)
+    options["words"] = {word for file in words for word in read_words(file)}
+    options["format"] = format or ("jsonl" if path.lower().endswith(".jsonl") else "text")
     if path != "-":
         taoci.check_destination(path, words)
     try:
-        taoci.cut_files(
-            inputs,
-            write if path == "-" else path,
-            index=index,
-            general=general,
-            words=given,
-            grain=grain,
-            format=format or ("jsonl" if path.lower().endswith(".jsonl") else "text"),
-            progress=show,
-            **reading,
-            **resources,
-        )
+        taoci.cut_files(output=write if path == "-" else path, progress=show, **options, **reading, **resources)
     except taoci.IncompleteError as error:
         for failure in error.report.failures:
             complain(failure)

@@ -5,31 +5,20 @@ from __future__ import annotations
 import click
 
 import taoci
-from taoci_cli.options import (
-    Options,
-    example,
-    inputs_argument,
-    max_len_option,
-    reading_options,
-    resource_options,
-    store_argument,
-)
+from taoci_cli.options import Options, command, inputs_argument, max_len_option, reading_options, store_argument
 from taoci_cli.session import has_chinese, open_index
 from taoci_cli.terminal import complain, say
 
 
-@click.command(
-    epilog=example(
-        "taoci index news.idx news/",
-        "taoci index news.idx news/ --batch-by month",
-        "taoci index news.idx posts.jsonl.gz --field body --batch 2026-01",
-    )
+@command(
+    "taoci index news.idx news/",
+    "taoci index news.idx news/ --batch-by month",
+    "taoci index news.idx posts.jsonl.gz --field body --batch 2026-01",
 )
 @store_argument
 @inputs_argument
 @max_len_option
 @reading_options
-@resource_options
 def index(store: str, inputs: tuple[str, ...], max_len: int | None, reading: Options, resources: Options) -> None:
     """Create an index, or add text to it (建索引).
 

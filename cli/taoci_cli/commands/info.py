@@ -7,7 +7,7 @@ import click
 import taoci
 from taoci_cli.options import example, report_format_option, store_argument
 from taoci_cli.session import open_index
-from taoci_cli.terminal import counted, plain, size, write_json, write_lines
+from taoci_cli.terminal import counted, plain, write_json, write_lines
 
 _BATCHES_SHOWN = _SOURCES_SHOWN = 8
 
@@ -36,6 +36,8 @@ def info(store: str, sources: bool, format: str) -> None:
 
 
 def _describe(store: str, about: taoci.Info, names: list[str], review: str, in_full: bool) -> list[str]:
+    from rich.filesize import decimal
+
     from taoci_cli.tables import facts
 
     latest = about.batches[None if in_full else -_BATCHES_SHOWN :]
@@ -49,13 +51,10 @@ def _describe(store: str, about: taoci.Info, names: list[str], review: str, in_f
         [
             ("Index", f"{plain(store)} (format {about.format_version})"),
             ("Characters", f"{about.characters:,} ({about.han_characters:,} Han)"),
-            ("Size on disk", f"{size(about.bytes_on_disk)} in {counted(about.segments, 'segment')}"),
+            ("Size on disk", f"{decimal(about.bytes_on_disk)} in {counted(about.segments, 'segment')}"),
             ("Settings", f"words of up to {about.longest_term} characters, counted up to {about.max_len}"),
             ("Least count", f"{about.default_min_count}{thin}"),
-            (
-                "Scores",
-                "current" if about.scores_current else "not current; `taoci score` or `words` renews them",
-            ),
+            ("Scores", "current" if about.scores_current else "not current; `taoci score` or `words` renews them"),
             *([("Thin words", lag)] if about.unswept else []),
             ("Review", review),
             ("Batches", f"{len(about.batches):,}{unshown}"),

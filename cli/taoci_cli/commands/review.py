@@ -6,18 +6,16 @@ from contextlib import closing
 import click
 
 import taoci
-from taoci_cli.options import Options, edges_option, example, known_option, resource_options, store_argument
+from taoci_cli.options import Options, command, edges_option, known_option, store_argument
 from taoci_cli.session import open_index, show
 from taoci_cli.terminal import counted, say, write
 
 _CONFLICTS_NAMED = 5
 
 
-@click.command(
-    epilog=example(
-        "taoci review news.idx --new",
-        "taoci review news.idx --export decisions.tsv",
-    )
+@command(
+    "taoci review news.idx --new",
+    "taoci review news.idx --export decisions.tsv",
 )
 @store_argument
 @click.option("--new", is_flag=True, help="Start with the general dictionary's words hidden.")
@@ -29,7 +27,6 @@ _CONFLICTS_NAMED = 5
 @click.option("-o", "--export", metavar="FILE", help="Write the decisions to a file (- for stdout), and exit.")
 @click.option("--import", "import_", metavar="FILE", help="Add the decisions in a file, and exit.")
 @click.option("--replace", is_flag=True, help="With --import, let the file overrule opposite decisions.")
-@resource_options
 def review(
     store: str,
     new: bool,

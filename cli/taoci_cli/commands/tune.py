@@ -1,50 +1,28 @@
 """`taoci tune`: learn the classic filter's thresholds, and print how well they do."""
 
-import json
+from __future__ import annotations
+
+from typing import Any
 
 import click
 
 import taoci
-from taoci_cli.options import (
-    Options,
-    edges_option,
-    example,
-    report_format_option,
-    resource_options,
-    store_argument,
+from taoci_cli.options import edges_option, index_command, report_format_option
+from taoci_cli.terminal import say, write_json, write_lines
+
+_SOURCES = {"decisions": "review decisions", "known": "the known words", "dictionary": "the general dictionary"}
+
+
+@index_command(
+    "taoci tune news.idx --known glossary.txt",
+    "taoci words news.idx --preset tuned",
 )
-from taoci_cli.session import open_index
-from taoci_cli.terminal import say, write_lines
-
-_SOURCES = {
-    "decisions": "review decisions",
-    "known": "the known words",
-    "dictionary": "the general dictionary",
-}
-
-
-@click.command(
-    epilog=example(
-        "taoci tune news.idx --known glossary.txt",
-        "taoci words news.idx --preset tuned",
-    )
-)
-@store_argument
 @click.option("--known", metavar="FILE", multiple=True, help="Learn from this file's words. Repeatable.")
 @click.option("--dictionary", is_flag=True, help="Learn from a general dictionary (jieba's).")
 @edges_option
 @click.option("--dry-run", is_flag=True, help="Print the thresholds, and do not save them.")
 @report_format_option
-@resource_options
-def tune(
-    store: str,
-    known: tuple[str, ...],
-    dictionary: bool,
-    edges: str | None,
-    dry_run: bool,
-    format: str,
-    resources: Options,
-) -> None:
+def tune(index: taoci.Index, dry_run: bool, format: str, **options: Any) -> None:
     """Learn PMI and entropy limits from examples (调阈值).
 
     It finds the count, PMI and entropy that best tell words from other candidates, and saves them for
@@ -53,11 +31,10 @@ def tune(
 
     To find words of one sort, such as diseases, use `words --like FILE` instead.
     """
-    with open_index(store, resources) as index:
-        tuning = index.tune(known=known, dictionary=dictionary, edges=edges or "distinct", save=not dry_run)
+    tuning = index.tune(**options, save=not dry_run)
     if format == "jsonl":
         figures = vars(tuning) | {"f1": tuning.f1}
-        write_lines([json.dumps(vars(figures.pop("thresholds")) | figures)])
+        write_json(vars(figures.pop("thresholds")) | figures)
     else:
         write_lines(_report(tuning))
     if not dry_run:
@@ -68,7 +45,7 @@ def tune(
         )
 
 
-def _report(tuning: "taoci.Tuning") -> list[str]:
+def _report(tuning: taoci.Tuning) -> list[str]:
     found = tuning.thresholds
     pmi = ",".join(f"{value:g}" for value in found.min_pmi)
     edges = "" if found.edges == "distinct" else f" --edges {found.edges}"

@@ -1,40 +1,38 @@
 """The commands that keep an index in order: `score`, `remove`, `merge`, `compact` and `check`."""
 
+from __future__ import annotations
+
 import os
+from typing import Any
 
 import click
 
 import taoci
-from taoci_cli.options import Options, batch_option, example, resource_options, store_argument
+from taoci_cli.options import Options, batch_option, command, index_command, store_argument
 from taoci_cli.session import has_chinese, open_index
 from taoci_cli.shell import expand_wildcards
-from taoci_cli.terminal import counted, plain, say, size, write_lines
+from taoci_cli.terminal import counted, plain, say, write_lines
 
 _HOLDERS_SHOWN = 20
 
 
-@click.command(epilog=example("taoci score news.idx"))
-@store_argument
+@index_command("taoci score news.idx")
 @click.option("--full", is_flag=True, help="Seek thinly spread words now, however little has changed.")
 @click.option("--cluster", metavar="ADDRESS", help="Rank on the Dask cluster with this scheduler.")
-@resource_options
-def score(store: str, full: bool, cluster: str | None, resources: Options) -> None:
+def score(index: taoci.Index, **options: Any) -> None:
     """Score the text that has changed (打分).
 
     `words` does this itself when it must. Run it after `index` to have the next list, query or review ready.
     """
-    with open_index(store, resources) as index:
-        candidates = index.score(full=full, cluster=cluster)
-        if has_chinese(index):
-            say(f"Scored {counted(candidates, 'candidate')}.")
+    candidates = index.score(**options)
+    if has_chinese(index):
+        say(f"Scored {counted(candidates, 'candidate')}.")
 
 
-@click.command(epilog=example("taoci remove news.idx news/spam.txt", "taoci remove news.idx --batch 2026-01"))
-@store_argument
+@index_command("taoci remove news.idx news/spam.txt", "taoci remove news.idx --batch 2026-01")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, callback=expand_wildcards)
 @batch_option("Take out this batch.")
-@resource_options
-def remove(store: str, paths: tuple[str, ...], batch: tuple[str, ...], resources: Options) -> None:
+def remove(index: taoci.Index, paths: tuple[str, ...], batch: tuple[str, ...]) -> None:
     """Remove files or a batch from an index (删除文本).
 
     A PATH is a file or folder that was indexed, or a name from `taoci info --sources`. It need not exist any
@@ -42,11 +40,10 @@ def remove(store: str, paths: tuple[str, ...], batch: tuple[str, ...], resources
     """
     if not paths and not batch:
         raise click.UsageError("Name a PATH to take out, or a --batch.")
-    with open_index(store, resources) as index:
-        before = index.characters
-        removed = index.remove(paths, batch=batch)
-        sources = f"{'text from ' * bool(batch)}{counted(removed.sources, 'source')}"
-        summary = f"Removed {sources}: {index.characters - before:+,} characters."
+    before = index.characters
+    removed = index.remove(paths, batch=batch)
+    sources = f"{'text from ' * bool(batch)}{counted(removed.sources, 'source')}"
+    summary = f"Removed {sources}: {index.characters - before:+,} characters."
     if holders := removed.holders:
         unshown = [f"and {len(holders) - _HOLDERS_SHOWN:,} more"] * (len(holders) > _HOLDERS_SHOWN)
         names = "".join(f"\n  {plain(name)}" for name in (*holders[:_HOLDERS_SHOWN], *unshown))
@@ -55,10 +52,9 @@ def remove(store: str, paths: tuple[str, ...], batch: tuple[str, ...], resources
         say(f"{summary} `taoci compact` erases every trace, and frees the space.")
 
 
-@click.command(epilog=example("taoci merge all.idx north.idx south.idx"))
+@command("taoci merge all.idx north.idx south.idx")
 @store_argument
 @click.argument("others", metavar="OTHER...", nargs=-1, required=True, callback=expand_wildcards)
-@resource_options
 def merge(store: str, others: tuple[str, ...], resources: Options) -> None:
     """Add other indexes to an index (合并索引).
 
@@ -77,21 +73,19 @@ def merge(store: str, others: tuple[str, ...], resources: Options) -> None:
             raise
 
 
-@click.command(epilog=example("taoci compact news.idx", "taoci compact news.idx --max-len 8"))
-@store_argument
+@index_command("taoci compact news.idx", "taoci compact news.idx --max-len 8")
 @click.option("--max-len", type=int, metavar="N", help="Recount from the stored text, for words up to this long.")
-@resource_options
-def compact(store: str, max_len: int | None, resources: Options) -> None:
+def compact(index: taoci.Index, max_len: int | None = None) -> None:
     """Free disk space, and erase removed text (整理索引)."""
-    with open_index(store, resources) as index:
-        before = index.bytes_on_disk
-        index.compact(max_len=max_len)
-        say(f"Compacted: {size(before)} before, {size(index.bytes_on_disk)} now.")
+    from rich.filesize import decimal
+
+    before = index.bytes_on_disk
+    index.compact(max_len=max_len)
+    say(f"Compacted: {decimal(before)} before, {decimal(index.bytes_on_disk)} now.")
 
 
-@click.command(epilog=example("taoci check news.idx"))
+@command("taoci check news.idx")
 @store_argument
-@resource_options
 def check(store: str, resources: Options) -> None:
     """Check an index for damage (检查索引).
 
