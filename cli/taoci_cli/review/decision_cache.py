@@ -13,7 +13,7 @@ class DecisionCache:
         self.version = 0
         self.by_word: dict[str, taoci.Decision] = {}
         self.kinds: dict[str, str] = {}  # only those that were corrected
-        # For each decision, its words, with the version at which this server saw each get it.
+        # For each decision, its words, oldest first, with the version at which this server saw each get it.
         self.versions: dict[taoci.Decision, dict[str, int]] = {decision: {} for decision in DECISIONS}
         self._decisions, self._changed = decisions, changed
 

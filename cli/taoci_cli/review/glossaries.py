@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,7 +26,6 @@ class Glossaries:
         self._lock = threading.RLock()
         self._given = {str(Path(path).absolute()): _read(path, listener) for path in given}
         self._kept: dict[str, Glossary | None] = {}
-        self._union: tuple[list[str], frozenset[str]] = [], frozenset()
         for path in sorted(self._folder.glob("[!.]*")):
             try:
                 self._kept[str(path)] = _read(path)
@@ -45,14 +45,11 @@ class Glossaries:
             ]
 
     def words(self, paths: Any) -> frozenset[str]:
-        """The same object for the same paths, so that a table need not look the words up again."""
         with self._lock:
-            if list(paths) != self._union[0]:
-                lists = [(self._kept | self._given).get(path) for path in paths]
-                if len(sound := [each.hidden for each in lists if each]) < len(lists):
-                    raise Problem("glossaryGone", 410)
-                self._union = list(paths), frozenset().union(*sound)
-            return self._union[1]
+            lists = [(self._kept | self._given).get(path) for path in paths]
+        if not all(lists):
+            raise Problem("glossaryGone", 410)
+        return _union(*filter(None, lists))
 
     def add(self, file: Path) -> str:
         """Keep a copy under the file's name, or under a numbered one if another list has that. Returns its path."""
@@ -71,7 +68,6 @@ class Glossaries:
             data = file.read_bytes() if file.is_file() else b""
             file.unlink(missing_ok=True)
             del self._kept[path]
-            self._union = [], frozenset()
         return glossary.size if glossary else 0, lambda: {"glossary": self._keep(file.name, data, glossary)}
 
     def _keep(self, name: str, data: bytes, glossary: Glossary | None) -> str:
@@ -81,8 +77,13 @@ class Glossaries:
             path = next(path for path in paths if not path.exists() or path.read_bytes() == data)
             (partial := self._folder / ".partial").write_bytes(data)
             partial.replace(path)
-            self._kept[str(path)], self._union = glossary, ([], frozenset())
+            self._kept[str(path)] = glossary
             return str(path)
+
+
+@lru_cache(1)  # It gives the same object again, so that a table need not look the words up again.
+def _union(*glossaries: Glossary) -> frozenset[str]:
+    return frozenset().union(*(glossary.hidden for glossary in glossaries))
 
 
 def _read(path: str | Path, listener: Callable[[Any], object] | None = None) -> Glossary:

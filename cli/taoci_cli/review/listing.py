@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from taoci_cli.review.candidates import DECISIONS, FIGURES, Candidates, Rows
+from taoci_cli.review.candidates import DECISIONS, FIGURES, Rows
 from taoci_cli.review.likeness import Learned
 from taoci_cli.review.problems import Problem
+from taoci_cli.review.tables import Table
 from taoci_cli.review.view import View
 
 MOST_AT_ONCE = 100_000
@@ -23,15 +24,11 @@ class Spot(NamedTuple):
 
 class Listing:
     def __init__(
-        self,
-        candidates: Candidates,
-        view: View,
-        known: frozenset[str],
-        kinds: Mapping[str, str],
-        learned: Learned | None,
+        self, table: Table, view: View, known: frozenset[str], kinds: Mapping[str, str], learned: Learned | None
     ) -> None:
         """`known` are the words of the glossaries, and `kinds` the user's corrections."""
-        self.candidates, self.view, self.learned = candidates, view, learned
+        self.table, self.view, self.learned = table, view, learned
+        self.candidates = candidates = table.candidates
         # Beside the usual figures, a list shows the one that it is ordered by, or else its trend.
         self.last_column = view.sort if view.sort not in FIGURES else "trend" if view.trends else None
         matching = found = candidates.containing(view.search)

@@ -4,6 +4,7 @@ import secrets
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -53,9 +54,9 @@ class SharedState:
     def table_of(self, name: str) -> Table | None:
         """The table behind the list of this name. With no name, the table that was used last."""
         with self._current():
-            listing = self._listings.get(name)
-            own = [table for table in self._tables if not name or (listing and table.candidates is listing.candidates)]
-            return own[-1] if own else None
+            if not name and self._tables:
+                return self._tables[-1]
+            return self._listings[name].table if name in self._listings else None
 
     def serving(self, scope: Scope) -> Table | None:
         with self._lock:
@@ -74,7 +75,7 @@ class SharedState:
                 return None
             self._tables.sort(key=lambda each: each is table)
             table.candidates.admit_extras()
-            listing = Listing(table.candidates, view, known, self._decisions.kinds, self._learn(table, view))
+            listing = Listing(table, view, known, self._decisions.kinds, self._learn(table, view))
             name = self._name(listing)
             spot = listing.find(near, or_between=not view.search) or Spot(listing.first_undecided(), False)
             return {
@@ -96,8 +97,9 @@ class SharedState:
 
     def reorder(self, name: str, after: int, replaces: str) -> Answer:
         """Make a second list that has learned from the latest decisions. The first stays, for the tab to choose."""
-        table, listing = self.table_of(name), self._listing(name)
-        if not table or not (learned := self._learn(table, listing.view)):  # No decision waits for the learning.
+        with self._current():
+            listing = self._listing(name)
+        if not (learned := self._learn(listing.table, listing.view)):  # No decision waits for the learning.
             raise Problem("listGone", 410)
         with self._current():
             self._listings.pop(replaces, None)
@@ -175,11 +177,10 @@ class SharedState:
             yield
 
     def _listing(self, name: str) -> Listing:
-        with self._lock:
-            if name not in self._listings:
-                raise Problem("listGone", 410)
-            self._listings[name] = self._listings.pop(name)  # The one used last comes last.
-            return self._listings[name]
+        if name not in self._listings:
+            raise Problem("listGone", 410)
+        self._listings[name] = self._listings.pop(name)  # The one used last comes last.
+        return self._listings[name]
 
     def _name(self, listing: Listing) -> str:
         self._listings[name := secrets.token_hex(8)] = listing
@@ -193,15 +194,16 @@ class SharedState:
         (word, since), decided = view.like, self._decisions.versions.values()
         with self._lock:
             if word:  # "More like this" learns from that word, and from the decisions made since it was asked for.
-                like, unlike = ([each for each, at in some.items() if at > since and each != word] for some in decided)
+                latest = (takewhile(lambda entry: entry[1] > since, reversed(some.items())) for some in decided)
+                like, unlike = ([each for each, _ in some if each != word] for some in latest)
                 like.append(word)
             else:
                 like, unlike = map(list, decided)
         return table.learner.learn(like, unlike)
 
     def _keep(self, tables: list[Table]) -> None:
-        self._tables, held = tables, [table.candidates for table in tables]
-        self._listings = {name: each for name, each in self._listings.items() if each.candidates in held}
+        self._tables = tables
+        self._listings = {name: listing for name, listing in self._listings.items() if listing.table in tables}
 
     def _mark(self, changes: DecisionsByWord) -> None:
         for table in self._tables:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, tee
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from taoci.export.context import ExportContext
 from taoci.export.corpus import Corpus
 from taoci.export.matching import Alphabet, matchable
 from taoci.export.tables import COLUMNS, Page, joined, rows_of, size_of
+from taoci.runtime.groups import in_groups
 
 _ROWS_AT_ONCE = 32_768
 _ENTRIES_AT_ONCE = 262_144  # more, since each page of a dictionary costs a pass over the sample
@@ -101,13 +102,5 @@ def _split(pages: Iterable[Page], rows: int) -> Iterator[Page]:
 
 def _regrouped(pages: Iterable[Page], rows: int) -> Iterator[Page]:
     """The same rows, in pages of about this many."""
-    waiting: list[Page] = []
-    size = 0
-    for page in _split(pages, rows // 4):
-        waiting.append(page)
-        size += size_of(page)
-        if size >= rows:
-            yield joined(waiting)
-            waiting, size = [], 0
-    if waiting:
-        yield joined(waiting)
+    pieces, sized = tee(_split(pages, rows // 4))
+    return map(joined, in_groups(pieces, map(size_of, sized), rows))

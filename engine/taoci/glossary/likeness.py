@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise, starmap
 
 import numpy as np
@@ -61,11 +62,15 @@ class Likeness:
         weights, intercept = self._weights(*examples)
         predictions = np.full(len(self.words), intercept)
         _predict(self.starts, self.features, self.values, weights, predictions)
-        predictions += _DOUBT * predictions.std() * np.log(self.scores)
+        predictions += _DOUBT * predictions.std() * self._log_scores
         self._smooth(predictions, others, np.concatenate(examples))
         likeness = np.append((1 / (1 + np.exp(2 - 4 * predictions))).round(4).clip(0.0001, 0.9999), np.nan)
         likeness[wanted], likeness[unwanted] = 1, 0
         return likeness
+
+    @cached_property
+    def _log_scores(self) -> F64:
+        return np.log(self.scores)
 
     def cosine(self, one: str, other: str) -> float:
         """How alike two words' vectors are, from 0 to 1."""

@@ -195,7 +195,8 @@ def _stretches(sightings: list[Sighting]) -> Array:
 
 def _ordinary_rates(words: Iterable[str]) -> dict[str, float]:
     """Those that the general dictionary has, and not as names, with their rates in general Chinese."""
-    found, words = {}, iter(words)
+    found: dict[str, float] = {}
+    words = iter(words)
     while some := list(islice(words, _WORDS_AT_ONCE)):
         entries = general_dictionary().entries(code_points(np.array(some)))
         rates = probabilities(entries) * ~np.isin(tags(entries), _NAME_TAGS)

@@ -124,7 +124,7 @@ def build_vectors(snapshot: Snapshot, batches: Chosen, vocabulary: Page, work: W
     return {"words": words, "scores": scores, "starts": starts, "features": features[:end], "values": values[:end]}
 
 
-def _renumber(features: I32) -> None:
+def _renumber(features: Array) -> None:
     """Replace each hash by its rank, the commonest first."""
     pieces = np.array_split(features, len(features) // (1 << FEATURE_BITS) + 1)
     times = np.zeros(1 << FEATURE_BITS, np.int64)
