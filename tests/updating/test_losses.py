@@ -9,7 +9,6 @@ import pytest
 
 import taoci
 from taoci.errors import IncompleteError
-from taoci.updating import disk
 
 
 def messages(word, lines):
@@ -194,7 +193,7 @@ def test_one_file_by_two_paths_is_one_source(index, folder, tmp_path, monkeypatc
     elif link == "another case":
         # As such a disk shows it: two spellings of one file, of which neither is a link.
         (other := tmp_path / "IN").symlink_to(folder)
-        monkeypatch.setattr(disk.Disk, "target", lambda *_: None)
+        monkeypatch.setattr("taoci.reading.inputs._Finder._target", lambda *_: None)
     else:
         (os.link if link == "hard" else os.symlink)(file, other)
     index.add_files(other)

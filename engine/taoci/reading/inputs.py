@@ -7,6 +7,7 @@ import stat
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +26,7 @@ class Input(NamedTuple):
     root: str  # the absolute INPUT that led to it; empty for a file that is not being indexed
     size: int
     stamp: tuple[int, ...]  # size, mtime and ctime: if these are unchanged, so is the file
+    target: str | None = None  # where its path leads, if that is through a link
     archive: str | None = None  # the file on disk that holds it; `name` then goes on from that, as if it were a folder
 
     @property
@@ -79,6 +81,7 @@ class _Finder:
         self._seen: set[object] = set()
         self._index = Path(os.path.realpath(index)) if index is not None else None
         self._is_excluded = exclusion_test(exclude)
+        self._real_folder = cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
 
     def add_named(self, path: str) -> None:
         if path == STDIN:
@@ -101,7 +104,7 @@ class _Finder:
         elif has_binary_suffix(root):
             raise not_text(path)
         else:
-            self._add_file(root, root, status)
+            self._add_file(root, root, status, os.path.islink(root))
 
     def _walk(self, root: str) -> None:
         pending = self._entries(root)
@@ -112,8 +115,8 @@ class _Finder:
                     self.found.passed_over[reason] += 1
                 elif entry.is_dir():
                     pending += self._entries(entry.path)
-                else:
-                    self._add_file(entry.path, root, os.stat(entry.path))  # on Windows, the entry's own may be stale
+                else:  # On Windows, the entry's own status may be stale.
+                    self._add_file(entry.path, root, os.stat(entry.path), entry.is_symlink())
             except OSError as error:
                 self.found.failures.append(cannot_read(entry.path, error))
 
@@ -139,11 +142,16 @@ class _Finder:
             return NotText.reason if has_binary_suffix(entry.name) else None
         return None if entry.is_dir() else "not a regular file"
 
-    def _add_file(self, name: str, root: str, status: os.stat_result) -> None:
+    def _add_file(self, name: str, root: str, status: os.stat_result, is_link: bool) -> None:
         # Some file systems have no inode numbers, and report 0.
         if self._is_new((status.st_dev, status.st_ino) if status.st_ino else name):
             stamp = (status.st_size, status.st_mtime_ns, change_time(name, status))
-            self.found.inputs.append(Input(name, root, status.st_size, stamp))
+            self.found.inputs.append(Input(name, root, status.st_size, stamp, self._target(name, is_link)))
+
+    def _target(self, path: str, is_link: bool) -> str | None:
+        folder, _, name = path.rpartition(os.sep)
+        real = os.path.realpath(path) if is_link else self._real_folder(folder + os.sep) + name
+        return None if real == path else real
 
     def _is_new(self, identity: object) -> bool:
         new = identity not in self._seen

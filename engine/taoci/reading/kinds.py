@@ -1,5 +1,7 @@
 """Tells a file's format from its suffix, and says what to do with one that taoci cannot read."""
 
+from functools import lru_cache
+
 from taoci.errors import InputError
 
 # Each module of formats/ and each kind of archive, with its suffixes. Any other name is "text".
@@ -53,6 +55,7 @@ class NotText(InputError):
         self.reason = reason
 
 
+@lru_cache(4)  # Reading a file asks several times.
 def suffix_of(name: str) -> str:
     """The suffix under any compression, in lower case: "csv" for "a.CSV.gz"."""
     stem, _, suffix = name.lower().rpartition(".")

@@ -98,9 +98,9 @@ def spacing_notices(sample: str, label: str) -> Iterator[Guess]:
     """A warning if many of the sample's Chinese characters have spaces between them."""
     if sum(map(sample.count, " \t\xa0\u3000")) < max(len(sample) / 4, _ENOUGH_GAPS) * _SPACED_SHARE:
         return
-    runs = _HAN_RUN.findall(sample)
-    spaced = len(_SPACED_RUN.findall(sample))
-    gaps = spaced + sum(map(len, runs)) - len(runs)
+    if (spaced := len(_SPACED_RUN.findall(sample))) <= _ENOUGH_GAPS * _SPACED_SHARE:
+        return
+    gaps = spaced + sum(len(run) - 1 for run in _HAN_RUN.findall(sample))
     if gaps >= _ENOUGH_GAPS and spaced / gaps > _SPACED_SHARE:
         yield Guess(
             f"{label} has spaces in {spaced / gaps:.0%} of the gaps between Chinese characters, as scanned or "

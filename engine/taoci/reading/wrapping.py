@@ -4,7 +4,7 @@ A file is judged a window at a time, since a collection may have wrapped stories
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 
@@ -113,8 +113,8 @@ class Unwrapper:
         self._trusting, self._slack = trusting, 0.3 if trusting else 0
         self._width = 0  # of the last window, if that was wrapped
         self._evidence = 0.0  # with which the wrapped text began
-        self._joined: Counter[int] = Counter()  # lines, by width
-        self._suspected: Counter[int] = Counter()  # windows that may be wrapped and were left alone, by width
+        self._joined: dict[int, int] = defaultdict(int)  # lines, by width
+        self._suspected: list[int] = []  # the width of each window that may be wrapped, and was left alone
         self._windows = 0
 
     def unwrapped(self, pieces: Iterable[str]) -> Iterator[str]:
@@ -145,18 +145,19 @@ class Unwrapper:
     def inspect(self, sample: str) -> None:
         """For text that is never joined by default: only prepares a warning."""
         list(self.unwrapped([sample]))
-        self._suspected.update(self._joined)
+        self._suspected += Counter(self._joined).elements()
         self._joined.clear()
 
     def notices(self, label: str) -> Iterator[Guess]:
-        if self._joined:
+        if lines := sum(self._joined.values()):
+            width = max(self._joined, key=self._joined.__getitem__)
             yield Guess(
-                f"{label} has text that is wrapped at about {self._joined.most_common(1)[0][0]} characters, so "
-                f'{self._joined.total():,} lines were joined to the next. `join="none"` keeps the lines as they are.'
+                f"{label} has text that is wrapped at about {width} characters, so {lines:,} lines were joined to the "
+                'next. `join="none"` keeps the lines as they are.'
             )
-        elif 2 * self._suspected.total() > self._windows:
+        elif 2 * len(self._suspected) > self._windows:
             yield Guess(
-                f"{label} seems to have lines that are wrapped at about {self._suspected.most_common(1)[0][0]} "
+                f"{label} seems to have lines that are wrapped at about {Counter(self._suspected).most_common()[0][0]} "
                 'characters, which cuts words in two. If so, give `join="lines"`.'
             )
 
@@ -169,7 +170,7 @@ class Unwrapper:
         for end, start in lines.wraps(window, lines.are_full(self._width, self._slack)) if self._width else ():
             done.append(window[copied:end] + joint(window[end - 1], window[start]))
             copied = start
-        self._joined += {self._width: len(done)}
+        self._joined[self._width] += len(done)
         return "".join([*done, window[copied:size]])
 
     def _find_width(self, lines: _Lines) -> int:
@@ -190,7 +191,7 @@ class Unwrapper:
         if is_even and self._evidence > (-_SURE if self._trusting else _SURE):
             return width
         if self._evidence > 0 and (cuts & near).sum() >= cuts.sum() / 2:
-            self._suspected[width] += 1
+            self._suspected.append(width)
         return 0
 
 

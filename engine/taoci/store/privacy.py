@@ -72,7 +72,7 @@ class _Readers:
             return None
         if stat.S_ISDIR(status.st_mode):  # another index
             return self._through(os.path.realpath(path)) & (self.of(os.path.join(path, "manifest")) or _OWNER)
-        return self._granted(path, status, 0o044) & self._through(os.path.dirname(path))
+        return self._granted(path, status, 0o044) & self._through(path[: path.rfind("/") + 1])
 
     def _way_through(self, folder: str) -> int:
         """Who can enter a folder. One that also holds the index guards that too, so is ignored."""
@@ -90,7 +90,7 @@ class _Readers:
 
 
 def _has_access_list(path: str) -> bool:
-    if sys.platform == "linux":
-        with suppress(OSError):
-            return "system.posix_acl_access" in os.listxattr(path)
-    return False
+    try:
+        return sys.platform == "linux" and "system.posix_acl_access" in os.listxattr(path)
+    except OSError:
+        return False

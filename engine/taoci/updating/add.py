@@ -6,20 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from taoci.errors import IncompleteError, InputError
+from taoci.errors import IncompleteError
 from taoci.reading import Found, Input, NotText, Run, is_stream, summed_up
 from taoci.report import Report, first_of
 from taoci.runtime.groups import in_groups
-from taoci.store.catalog import Archive, Catalog, Options, Source, is_kept
-from taoci.updating.changes import Arrival
+from taoci.store.catalog import Archive, Catalog, Options, Source, Text, is_kept
 from taoci.updating.disk import Disk, follow_links, follow_moved_folders, gone_names
-from taoci.updating.ingest import Ingested, Ingester
+from taoci.updating.ingest import Ingester
 from taoci.updating.jobs import Job
 from taoci.updating.migration import migrate
 from taoci.updating.plan import OnLoss, Planner, Step
 from taoci.updating.processes import ProcessRunner
 from taoci.updating.remembered import RememberedOptions, Request, check_one_way, remember
-from taoci.updating.sources import Outcomes, Reading, read_inputs
+from taoci.updating.sources import Arrival, Outcomes, read_inputs
 from taoci.updating.strings import runs_of
 from taoci.updating.tidy import tidy
 from taoci.updating.update import Update
@@ -44,33 +43,31 @@ class _Intake:
     suited: set[str] = field(default_factory=set)  # paths that had the fields that were asked for, if any were
 
     def take(self, request: Request, outcomes: Outcomes) -> None:
-        file = request.input
-        for member, outcome in outcomes:
-            is_found = member.name != member.root and member.name not in self.catalog.sources
-            if isinstance(outcome, NotText) and is_found:
+        file, stamp = request.input, None
+        for name, outcome in outcomes.items():
+            if isinstance(outcome, Arrival):
+                self._take_arrival(file, name, outcome)
+                stamp = outcome.source.stamp
+            elif isinstance(outcome, NotText) and name != file.root and name not in self.catalog.sources:
                 self.report.passed_over[outcome.reason] += 1
-            elif isinstance(outcome, InputError):
+            else:
                 self.report.failures.append(str(outcome))
                 self.failed.add(file.name)
-            else:
-                self._take_reading(member, outcome, request.options, request.version)
-        stamps = [outcome.stamp for member, outcome in outcomes if isinstance(outcome, Reading)]
-        if stamps and file.name not in self.failed and all(member.name != file.name for member, _ in outcomes):
-            self.archives[file.name] = Archive(stamps[0], request.archive_options())
+        if stamp is not None and file.name not in outcomes and file.name not in self.failed:
+            self.archives[file.name] = Archive(stamp, request.archive_options())
 
-    def _take_reading(self, member: Input, reading: Reading, options: Options, version: int) -> None:
-        self.notices += ((member.label, notice) for notice in reading.notices)
-        self.chosen_fields.update(reading.fields if reading.chose_field else ())
-        if reading.fields or "fields" not in options:
-            self.suited.add(member.path)
-        if is_stream(member):
-            self.arrivals |= _unnamed(self.catalog, "stdin", reading.read, self.batch, options)
+    def _take_arrival(self, file: Input, name: str, arrival: Arrival) -> None:
+        source, label = arrival.source, file.label if name == file.name else name
+        for notice in arrival.notices:
+            self.notices.append((label, notice))
+        if arrival.chose_field:
+            self.chosen_fields.update(source.fields)
+        if source.fields or "fields" not in (source.options or ()):
+            self.suited.add(file.name)
+        if name == file.name and is_stream(file):
+            self.arrivals |= _unnamed(self.catalog, "stdin", source.text, arrival.text, self.batch, source.options)
         else:
-            target = self.disk.target(member.path)
-            source = Source(
-                reading.read.digest, member.path, reading.stamp, options or None, reading.fields, None, target, version
-            )
-            self.arrivals[member.name] = Arrival(source, reading.read, reading.batch)
+            self.arrivals[name] = arrival
 
     def messages(self) -> Iterator[str]:
         yield from summed_up(self.notices)
@@ -99,7 +96,7 @@ def add_files(
     roots = list(dict.fromkeys(file.root for file in files))
     disk = Disk({file.name for file in files})
     published = dict(catalog.inputs), dict(catalog.archives)
-    followed = follow_links(catalog, (file.name for file in files), roots, disk)
+    followed = follow_links(catalog, files, roots, disk)
     follow_moved_folders(catalog, files, disk)
     inputs_before = dict(catalog.inputs)
     remember(catalog, roots, given)
@@ -158,8 +155,11 @@ def _catch_up(update: Update, requests: Sequence[Request], disk: Disk, batch: st
     """
     intake = _Intake(update.catalog, Report(), disk, batch)
     for request, outcomes in zip(requests, _read(update, requests, alone=False), strict=True):
+        intake.take(request, outcomes)
+    for name, arrival in intake.arrivals.items():
         # Record options that match no request, so that after an interruption the next run reads these files again.
-        intake.take(request._replace(options=request.options | {"read_as": None}), outcomes)
+        options = (arrival.source.options or {}) | {"read_as": None}
+        intake.arrivals[name] = arrival._replace(source=arrival.source._replace(options=options))
     _publish(update, intake.planner(update, "refuse"), batch, intake.report)
     report.characters += intake.report.characters
     report.dropped, report.batches = intake.report.dropped, intake.report.batches
@@ -200,20 +200,22 @@ def add_texts(update: Update, strings: Iterable[Any], batch: str | None) -> Repo
             yield run
 
     ingester = Ingester(update.runner.site(advance), update.packs.units)
-    arrivals = _unnamed(update.catalog, "texts", ingester.ingest(runs()), batch, {})
+    arrivals = _unnamed(update.catalog, "texts", *ingester.ingest(runs()), batch, None)
     update.packs.extend(ingester.finish())
     _publish(update, Planner(update, arrivals, (), Disk(), "refuse"), batch, report)
     tidy(update)
     return report
 
 
-def _unnamed(catalog: Catalog, kind: str, read: Ingested, batch: str | None, options: Options) -> dict[str, Arrival]:
+def _unnamed(
+    catalog: Catalog, kind: str, digest: bytes, text: Text, batch: str | None, options: Options | None
+) -> dict[str, Arrival]:
     """A text without a file is named by its hash. If it comes again for another batch, that copy gets its own name."""
-    name = f"{kind}:{read.digest.hex()}"
+    name = f"{kind}:{digest.hex()}"
     if batch and (held := catalog.sources.get(name)):
         batches = {held.copy_in} if held.copy_in else catalog.texts[held.text].batches
         name += f"@{batch}" if batches - {batch} else ""
-    return {name: Arrival(Source(read.digest, options=options or None), read)}
+    return {name: Arrival(Source(digest, options=options), text)}
 
 
 def _read(update: Update, requests: Sequence[Request], alone: bool) -> list[Outcomes]:

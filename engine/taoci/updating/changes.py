@@ -12,7 +12,7 @@ from taoci.store.catalog import Source, Text, is_kept
 from taoci.store.similarity import most_similar
 from taoci.updating.disk import Disk, rotates
 from taoci.updating.growth import kept_units, openings
-from taoci.updating.ingest import Ingested
+from taoci.updating.sources import Arrival
 from taoci.updating.update import Update
 
 if TYPE_CHECKING:  # Importing it loads numba, which a run that finds no change does without.
@@ -22,14 +22,6 @@ Edits = dict[tuple[Text, Text, bool], "Edit"]  # the comparisons that a run has 
 _WORTH_COMPARING = 0.3  # the similarity of two sketches
 _TELLING = 100  # characters. A shorter text may stand in a far longer one by chance.
 _MOST_SEARCHED = 1000  # of a run's new texts, the longest
-
-
-class Arrival(NamedTuple):
-    """A source that this run has read."""
-
-    source: Source
-    read: Ingested
-    batch: str | None = None  # the batch that the date in its path names
 
 
 class Origin(NamedTuple):
@@ -67,11 +59,11 @@ class Changes:
         self.bringers: dict[bytes, str] = {}
         self.stands_for: dict[bytes, bytes] = {}  # a new text, and the stored one that it replaces under every name
         self._unite_copies(untouched)
-        self.changed = {name for name, new in self.arrivals.items() if self._own_text(name) != new.read.digest}
-        self.living = {source.text for source in untouched} | {new.read.digest for new in self.arrivals.values()}
+        self.changed = {name for name, new in self.arrivals.items() if self._own_text(name) != new.digest}
+        self.living = {source.text for source in untouched} | {new.digest for new in self.arrivals.values()}
 
         self.origins = dict(self._rereads_and_growths())
-        self.carried_on = {self.arrivals[name].read.digest for name in self.changed}
+        self.carried_on = {self.arrivals[name].digest for name in self.changed}
         self.carried_on.update(origin.digest for origin in self.origins.values())
         self.origins.update(self._edits_in_place())
         # Each text that no living name holds, with the name of its edited version, and the characters that were lost.
@@ -83,25 +75,26 @@ class Changes:
 
     def _unite_copies(self, untouched: list[Source]) -> None:
         """Texts with the same wording are one. The stored one stays, unless no file would be read that way now."""
-        current = {new.read.digest for new in self.arrivals.values()}
+        current = {new.digest for new in self.arrivals.values()}
         current.update(source.text for source in untouched if source.reader_version == VERSION or not source.path)
         by_wording: dict[bytes, list[tuple[bytes, Text]]] = defaultdict(list)
         for digest, text in self._texts.items():
             by_wording[text.wording].append((digest, text))
         known = [name for name in self.arrivals if name in self._sources]
         for name in dict.fromkeys([*sorted(known, key=lambda name: bool(self._sources[name].copy_in)), *self.arrivals]):
-            source, read, batch = self.arrivals[name]
-            if read.digest in self._texts:
+            new = self.arrivals[name]
+            if new.digest in self._texts:
                 continue
             # Records with the same words under other dates or labels are another text.
-            equals = by_wording[read.text.wording]
-            same = [digest for digest, text in equals if not read.has_batches or text.shares == read.text.shares]
+            equals = by_wording[new.text.wording]
+            same = [digest for digest, text in equals if not new.has_batches or text.shares == new.text.shares]
             if digest := next(filter(current.__contains__, same), b""):
-                self.arrivals[name] = Arrival(source._replace(text=digest), read._replace(digest=digest), batch)
+                self.arrivals[name] = new._replace(source=new.source._replace(text=digest))
             else:
-                self.bringers[read.digest] = name
-                equals.append(read)
-                self.stands_for.update({read.digest: same[0]} if same else ())
+                self.bringers[new.digest] = name
+                equals.append((new.digest, new.text))
+                if same:
+                    self.stands_for[new.digest] = same[0]
 
     def _rereads_and_growths(self) -> Iterator[tuple[str, Origin]]:
         left_behind, namesakes = defaultdict(list), {}
@@ -112,8 +105,8 @@ class Changes:
                 namesakes[os.path.basename(name), source.stamp[0]] = name
 
         for name in sorted(self.changed):
-            source, (digest, text), _ = self.arrivals[name]
-            old, is_new = self._sources.get(name), digest not in self._texts
+            source, text = self.arrivals[name].source, self.arrivals[name].text
+            digest, old, is_new = source.text, self._sources.get(name), source.text not in self._texts
             if old and old.stamp and old.stamp == source.stamp:
                 if is_new and old.reader_version != VERSION and old.options == source.options:
                     self.stands_for.setdefault(digest, old.text)
@@ -136,13 +129,13 @@ class Changes:
 
     def _is_same_file(self, other: str, name: str) -> bool:
         """Whether two files of one name and size are one, although options or a newer reader gave other texts."""
-        old, (new, read, _) = self._sources[other], self.arrivals[name]
+        old, new, new_text = self._sources[other], self.arrivals[name].source, self.arrivals[name].text
         if other in self._gone and old.stamp == new.stamp:  # its folder was moved
             return old.text not in self.living
         if old.reader_version == VERSION or old.options != new.options or _name_two_days(other, name):
             return False
         text = self._texts[old.text]  # The newer reader may leave text out, or find more.
-        return any(self._compare(*pair).keeps_nearly_all for pair in ((text, read.text), (read.text, text)))
+        return any(self._compare(*pair).keeps_nearly_all for pair in ((text, new_text), (new_text, text)))
 
     def _has_other_batches(self, old: bytes, new: Text) -> bool:
         """Records on other dates, or under other labels, do not come from these, even if their words are the same."""
@@ -151,7 +144,7 @@ class Changes:
     def _edits_in_place(self) -> Iterator[tuple[str, Origin]]:
         for name in sorted(self.changed - self.origins.keys()):
             own = self._own_text(name)
-            if not own or (self.arrivals[name].read.digest in self._texts and self.lives_on(own)):
+            if not own or (self.arrivals[name].digest in self._texts and self.lives_on(own)):
                 continue
             # However alike two days' logs are, one is no edit of the other.
             has_rotated = (own in self.carried_on or self._is_handed_on(name)) and self._is_log(name)
@@ -167,9 +160,9 @@ class Changes:
             return
         files = {name: source for name, source in self._sources.items() if source.path and name not in self._gone}
         names = {source.text: name for name, source in files.items() if name not in self.arrivals}
-        names |= {new.read.digest: name for name, new in self.arrivals.items() if new.source.path}
+        names |= {new.digest: name for name, new in self.arrivals.items() if new.source.path}
         names |= {digest: name for digest, name in self.bringers.items() if digest in names}
-        texts = self._texts | {digest: self.arrivals[name].read.text for digest, name in self.bringers.items()}
+        texts = self._texts | {digest: self.arrivals[name].text for digest, name in self.bringers.items()}
         sketches = {digest: text.sketch for digest, text in texts.items()}
         unlike = set()  # Comparing is slow, so a text is not tried again once its best match has failed.
         for old, new in most_similar(sketches, orphans, list(names), _WORTH_COMPARING):
@@ -199,14 +192,14 @@ class Changes:
 
     def _is_mostly_new(self, name: str) -> bool:
         origin = self.origins.get(name)
-        return not origin or 0 < 2 * origin.kept <= self.arrivals[name].read.text.units
+        return not origin or 0 < 2 * origin.kept <= self.arrivals[name].text.units
 
     def _may_become(self, old: bytes, name: str, new: Text) -> bool:
         return not _name_two_days(self.holders[old][0], name) and not self._has_other_batches(old, new)
 
     def _note_edit(self, old: bytes, name: str, lost: int) -> None:
         self.edited_into[old] = name, lost
-        if name in self.arrivals and self.arrivals[name].read.digest in self.bringers:
+        if name in self.arrivals and self.arrivals[name].digest in self.bringers:
             self.origins.setdefault(name, Origin("edited", old))
 
     def _is_archived(self, digest: bytes) -> bool:
@@ -227,7 +220,7 @@ class Changes:
     def _is_handed_on(self, name: str) -> bool:
         """Whether its new text is one that another file had, and no longer has."""
         origin = self.origins.get(name)
-        digest = origin.digest if origin and origin.how == "grown" else self.arrivals[name].read.digest
+        digest = origin.digest if origin and origin.how == "grown" else self.arrivals[name].digest
         return any(other in self.changed for other in self.holders[digest])
 
     def _compare(self, old: Text, new: Text, reread: bool = False) -> "Edit":
@@ -240,12 +233,12 @@ class Changes:
     def edit(self, old: bytes, name: str) -> "Edit":
         """How the text that has arrived under this name differs from an old one."""
         is_reread = self.origins.get(name) == Origin("reread", old)
-        return self._compare(self.as_held(old, name), self.arrivals[name].read.text, is_reread)
+        return self._compare(self.as_held(old, name), self.arrivals[name].text, is_reread)
 
     def as_held(self, digest: bytes, name: str) -> Text:
         """A stored text. If this name was a copy of it and now differs, the text starts in the batch of that copy."""
         source, text = self._sources.get(name), self._texts[digest]
-        is_shared = self.stands_for.get(self.arrivals[name].read.digest) == digest
+        is_shared = self.stands_for.get(self.arrivals[name].digest) == digest
         if source and source.text == digest and source.copy_in and not is_shared:
             return text.in_batch(source.copy_in)
         return text

@@ -24,7 +24,6 @@ class Disk:
     def __init__(self, present: Container[str] = ()) -> None:
         self.present = present
         self.identity = cache(_identity)
-        self._real_folder = cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
         self._families = cache(_families)
 
     def has(self, path: str) -> bool:
@@ -35,12 +34,6 @@ class Disk:
         folder, name = os.path.split(path)
         family = self._families(folder).get(head := _log_of(name), [])
         return [os.path.join(folder, other) for other in family if other != name] if head in family else []
-
-    def target(self, path: str) -> str | None:
-        """Where the path leads, if that is through a link."""
-        folder, _, name = path.rpartition(os.sep)
-        real = os.path.realpath(path) if os.path.islink(path) else self._real_folder(folder + os.sep) + name
-        return None if real == path else real
 
 
 def _log_of(name: str) -> str:
@@ -63,14 +56,14 @@ def _identity(path: str) -> Identity | None:
     return None
 
 
-def follow_links(catalog: Catalog, paths: Iterable[str], roots: Iterable[str], disk: Disk) -> bool:
+def follow_links(catalog: Catalog, files: Iterable[Input], roots: Iterable[str], disk: Disk) -> bool:
     """Rename the sources whose files this run has reached by another path. Returns whether there were any."""
     if new_roots := [root for root in roots if root not in catalog.inputs and disk.has(root)]:
         known = {disk.identity(root): options for root, options in catalog.inputs.items() if options}
         catalog.inputs |= {root: known[disk.identity(root)] for root in new_roots if disk.identity(root) in known}
 
     held = {source.path for name, source in catalog.sources.items() if not is_kept(name, source)}
-    if not (new_paths := [path for path in paths if path not in held]):
+    if not (new_files := [file for file in files if file.name not in held]):
         return False
     absent: dict[Identity | None, list[str]] = defaultdict(list)
     for name, source in catalog.sources.items():
@@ -78,11 +71,11 @@ def follow_links(catalog: Catalog, paths: Iterable[str], roots: Iterable[str], d
             absent[disk.identity(source.target or source.path)].append(name)
     absent.pop(None, None)
     followed = False
-    for path in new_paths if absent else ():
-        for name in absent.pop(disk.identity(path), ()):
+    for file in new_files if absent else ():
+        for name in absent.pop(disk.identity(path := file.name), ()):
             old = catalog.sources[name].path or name
             if (new_name := path + name.removeprefix(old)) not in catalog.sources:
-                catalog.sources[new_name] = catalog.sources.pop(name)._replace(path=path, target=disk.target(path))
+                catalog.sources[new_name] = catalog.sources.pop(name)._replace(path=path, target=file.target)
                 followed = True
             if old in catalog.inputs:
                 catalog.inputs.setdefault(path, catalog.inputs[old])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 from taoci.reading import Run
 from taoci.store.catalog import Share, Text
@@ -12,15 +11,6 @@ from taoci.store.stretches import Piece, StretchPacker
 from taoci.text import blocks
 from taoci.updating.growth import opening_of
 from taoci.updating.jobs import Site
-
-
-class Ingested(NamedTuple):
-    digest: bytes
-    text: Text  # its one share has no batch yet, unless the input itself names the batches
-
-    @property
-    def has_batches(self) -> bool:
-        return bool(self.text.shares[0].batch)
 
 
 class Ingester:
@@ -34,12 +24,13 @@ class Ingester:
         self._waiting: list[tuple[bytes, bytes]] = []
         self._waiting_units = 0
 
-    def ingest(self, runs: Iterable[Run]) -> Ingested:
+    def ingest(self, runs: Iterable[Run]) -> tuple[bytes, Text]:
+        """The text's digest, and its entry for the catalog."""
         from taoci.updating.documents import Documents
 
         documents = Documents(runs)
         text = self.store(documents, lambda: documents.shares)
-        return Ingested(documents.digest, text)
+        return documents.digest, text
 
     def store(self, pieces: Iterable[Piece], shares: Callable[[], tuple[Share, ...]] = tuple) -> Text:
         """`shares` is called once the pieces have ended."""

@@ -28,7 +28,7 @@ def migrate(catalog: Catalog, update: Update) -> bool:
         name = names[digest] or ""
         if not text.has_documents and is_markup(name):  # Format 1 stored such files with their markup.
             stored = blocks.decode(b"".join(map(packs.body, text.blocks)))
-            return ingester.ingest([Run(without_markup(name, stored))]).text
+            return ingester.ingest([Run(without_markup(name, stored))])[1]
         prints = Fingerprints()
         for block in text.blocks:
             prints.update(packs.body(block))

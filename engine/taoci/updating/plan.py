@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 
 from taoci.report import Report, first_of
 from taoci.store.catalog import Source, Text, Version, is_kept, kept_name
-from taoci.updating.changes import Arrival, Changes, Edits
+from taoci.updating.changes import Changes, Edits
 from taoci.updating.disk import Disk
 from taoci.updating.growth import extended
+from taoci.updating.sources import Arrival
 from taoci.updating.update import Update
 
 GUARDED_CHARACTERS = 500
@@ -90,21 +91,21 @@ class Planner:
 
     def _new_text(self, name: str, batch: str) -> Text:
         """With its batches: what it has from an old text stays in that one's."""
-        (_, read, own_batch), origin = self.changes.arrivals[name], self.changes.origins.get(name)
-        text = read.text
+        new, origin = self.changes.arrivals[name], self.changes.origins.get(name)
+        text = new.text
         if origin and origin.how == "grown":
             text = text._replace(earlier=(*self._texts[origin.digest].earlier, Version(origin.kept, origin.digest)))
-        if read.has_batches:
+        if new.has_batches:
             return text
-        if own_batch or not origin:
-            return text.in_batch(own_batch or batch)
+        if new.batch or not origin:
+            return text.in_batch(new.batch or batch)
         if origin.how == "grown":
             return extended(self.changes.as_held(origin.digest, name), origin.kept, text, batch, self._update.packs)
         return self.changes.edit(origin.digest, name).text(batch)
 
     def _gaining_batches(self, text: Text, name: str, batch: str) -> list[str]:
-        (_, read, own_batch), origin = self.changes.arrivals[name], self.changes.origins.get(name)
-        if not (read.has_batches or own_batch):
+        new, origin = self.changes.arrivals[name], self.changes.origins.get(name)
+        if not (new.has_batches or new.batch):
             return [batch] if batch in text.batches else []
         had = set(self._texts[origin.digest].shares if origin else ())
         return [share.batch for share in text.shares if share.characters and share not in had]
@@ -112,25 +113,26 @@ class Planner:
     def _step(self, name: str, texts: dict[bytes, Text], batch: str, report: Report, dropped: dict[bytes, int]) -> Step:
         """One file's step, which is also counted in the report. `texts` are the new texts, with their batches."""
         changes = self.changes
-        (source, read, _), origin, old = changes.arrivals[name], changes.origins.get(name), self._sources.get(name)
-        brings, text = changes.bringers.get(read.digest) == name, texts.get(read.digest) or self._texts[read.digest]
-        former = changes.stands_for.get(read.digest) if brings else None  # the stored text that this one stands for
+        new, origin, old = changes.arrivals[name], changes.origins.get(name), self._sources.get(name)
+        brings, text = changes.bringers.get(new.digest) == name, texts.get(new.digest) or self._texts[new.digest]
+        former = changes.stands_for.get(new.digest) if brings else None  # the stored text that this one stands for
         is_holder = old is not None and old.text == former
         copy_in = None if brings and not is_holder else self._copy_in(name, batch)
-        names: dict[str, Source | None] = {name: source._replace(copy_in=copy_in) if copy_in else source}
+        names: dict[str, Source | None] = {name: new.source._replace(copy_in=copy_in) if copy_in else new.source}
         if name not in changes.changed:
             report.unchanged += 1
-            return Step(names, {read.digest: text}, 0)
+            return Step(names, {new.digest: text}, 0)
 
         if former:  # Its other names follow.
             others = (other for other in changes.holders[former] if other not in changes.arrivals)
-            names |= {other: self._sources[other]._replace(text=read.digest) for other in others}
-        if source.path and self._gone:  # A name that is gone, whose text turns up under another, was moved or copied.
-            olds = [read.digest, *(version.digest for version in text.earlier)]
+            names |= {other: self._sources[other]._replace(text=new.digest) for other in others}
+        # A name that is gone, whose text turns up under another, was moved or copied.
+        if new.source.path and self._gone:
+            olds = [new.digest, *(version.digest for version in text.earlier)]
             names |= dict.fromkeys(self._gone_holders([*olds, former] if former and not is_holder else olds))
         is_replaced = is_holder or (old is not None and self._leave_old_text(name, names, dropped))
         kept = origin.kept if origin else 0
-        if kept and (read.text.units > kept or brings):
+        if kept and (new.text.units > kept or brings):
             report.grown += 1
         elif is_replaced or (origin and origin.how == "edited" and origin.digest in changes.edited_into):
             report.replaced += 1
@@ -138,7 +140,7 @@ class Planner:
             report.added += 1
         else:
             report.duplicates += 1
-        return Step(names, {read.digest: text}, brings * (text.units - kept))
+        return Step(names, {new.digest: text}, brings * (text.units - kept))
 
     def _leave_old_text(self, name: str, names: dict[str, Source | None], dropped: dict[bytes, int]) -> bool:
         """Settle what becomes of the text that this file had. Returns False if it goes on under another name."""
@@ -163,14 +165,14 @@ class Planner:
     def _copy_in(self, name: str, batch: str) -> str | None:
         """The batch in which this name came, for a text that another name brings or has brought."""
         changes = self.changes
-        (_, read, own_batch), origin = changes.arrivals[name], changes.origins.get(name)
-        if read.has_batches or not read.text.characters:
+        new, origin = changes.arrivals[name], changes.origins.get(name)
+        if new.has_batches or not new.text.characters:
             return None
-        if own_batch:
-            return own_batch
+        if new.batch:
+            return new.batch
         if name in self._sources and (name not in changes.changed or (origin and origin.how == "reread")):
             return self._sources[name].copy_in
-        for other in changes.holders.get(read.digest, ()):
+        for other in changes.holders.get(new.digest, ()):
             if other in changes.changed or other in self._gone:  # a move, which changes no batch
                 return self._sources[other].copy_in
         return batch

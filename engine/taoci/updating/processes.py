@@ -115,6 +115,7 @@ def _serve(job: Job[Any], folder: Path, sizes: Sizes, temp_dir: Path | None) -> 
         with Work(jobs=1, temp_dir=temp_dir) as work:
             work.sizes = sizes
             result = job.function(Site(folder, work, advance, sealed.append), *job.arguments)
+        gc.disable()  # Pickling would set off collections, which find nothing.
         send((result, sealed))
 
 

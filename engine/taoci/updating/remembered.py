@@ -110,10 +110,9 @@ class RememberedOptions:
         # A move keeps the size and the time, and the file must be read as before for its text to be recognised.
         moved = None if held else self._by_size_and_time.get(file.stamp[:2])
         before = held[0] if held else moved if moved and not self._disk.has(moved.path or "") else None
-        own = self._catalog.inputs.get(file.name, {})
-        return in_force(
-            ((before and before.options) or {}) | self._of_folder(file.name.rpartition(os.sep)[0] + os.sep) | own
-        )
+        options = self._of_folder(file.name.rpartition(os.sep)[0] + os.sep) | self._catalog.inputs.get(file.name, {})
+        options = before.options | options if before and before.options else options
+        return options and in_force(options)
 
     def _is_current(self, file: Input, options: Options, exclude: tuple[str, ...]) -> bool:
         """Whether reading the file would tell nothing new."""
@@ -128,7 +127,7 @@ class RememberedOptions:
         to_read, unchanged = [], 0
         for file in files:
             held = self._by_path.get(file.name, ())
-            own = tuple(dict.fromkeys(source.fields for source in held if source.fields))
+            own = tuple(dict.fromkeys(source.fields for source in held if source.fields)) if held else ()
             if own:
                 used[file.root].update(own)
             if self._is_current(file, options := self._of_file(file), exclude):

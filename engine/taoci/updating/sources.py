@@ -8,9 +8,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from taoci.errors import InputError, UsageError
-from taoci.reading import Input, NotText, PatternTooSlow, Reader, readers
+from taoci.reading import NotText, PatternTooSlow, Reader, readers
+from taoci.store.catalog import Source, Text
 from taoci.store.sealed import FileRef
-from taoci.updating.ingest import Ingested, Ingester
+from taoci.updating.ingest import Ingester
 from taoci.updating.jobs import Site
 from taoci.updating.remembered import Request
 
@@ -19,19 +20,25 @@ _TICK_NS = 20_000_000
 _FILES_AHEAD, _BYTES_AHEAD = 32, 1 << 20  # The bytes are those of each file.
 
 
-class Reading(NamedTuple):
-    """What reading one file or member gave."""
+class Arrival(NamedTuple):
+    """A source that this run has read."""
 
-    read: Ingested
-    stamp: tuple[int, ...]
-    batch: str | None  # the batch that the date in its path names
-    fields: tuple[str, ...]
-    chose_field: bool
-    notices: list[str]
+    source: Source
+    text: Text  # its one share has no batch yet, unless its records name the batches
+    batch: str | None = None  # the batch that the date in its path names
+    chose_field: bool = False
+    notices: tuple[str, ...] = ()
+
+    @property
+    def digest(self) -> bytes:
+        return self.source.text
+
+    @property
+    def has_batches(self) -> bool:
+        return bool(self.text.shares[0].batch)
 
 
-# For a file, or for each member of an archive. One that cannot be read has its error in place of a reading.
-Outcomes = list[tuple[Input, Reading | InputError]]
+Outcomes = dict[str, Arrival | InputError]  # by name: for a file, or for each member of an archive
 
 
 def read_inputs(
@@ -40,27 +47,29 @@ def read_inputs(
     """A job. A file that needs a choice, such as of a field, stops the run only if it is `alone`: the only input."""
     ingester = Ingester(site, stored)
 
-    def failure(source: Input, error: InputError | UsageError) -> tuple[Input, InputError]:
+    def failure(error: InputError | UsageError) -> InputError:
         if isinstance(error, UsageError if alone else PatternTooSlow):
             raise error
         # Without the traceback, which holds the reader's buffers.
-        return source, error.with_traceback(None) if isinstance(error, NotText) else InputError(*error.args)
+        return error.with_traceback(None) if isinstance(error, NotText) else InputError(*error.args)
 
-    def read(reader: Reader, stamp: tuple[int, ...]) -> tuple[Input, Reading | InputError]:
+    def read(reader: Reader, request: Request, stamp: tuple[int, ...]) -> Arrival | InputError:
         try:
-            text = ingester.ingest(reader.runs())
+            digest, text = ingester.ingest(reader.runs())
         except (InputError, UsageError) as error:
-            return failure(reader.input, error)
-        return reader.input, Reading(text, stamp, reader.batch, reader.fields, reader.chose_field, reader.notices)
+            return failure(error)
+        file, options = reader.input, request.options or None
+        source = Source(digest, file.path, stamp, options, reader.fields, None, file.target, request.version)
+        return Arrival(source, text, reader.batch, reader.chose_field, tuple(reader.notices))
 
     def outcomes(request: Request) -> Outcomes:
         stamp = request.input.stamp
-        settled = stamp and abs(time.time_ns() - stamp[-1]) > _TICK_NS
+        stamp = stamp if stamp and abs(time.time_ns() - stamp[-1]) > _TICK_NS else ()
         members = readers(request.input, request.read_options(), site.advance, site.work.scratch)
         try:
-            return [read(reader, stamp if settled else ()) for reader in members]
+            return {reader.input.name: read(reader, request, stamp) for reader in members}
         except InputError as error:  # An archive's checksum may come last, so none of a damaged one is trusted.
-            return [failure(request.input, error)]
+            return {request.input.name: failure(error)}
 
     return list(map(outcomes, _read_ahead(requests))), ingester.finish()
 
@@ -71,6 +80,10 @@ def _read_ahead(requests: Sequence[Request]) -> Iterator[Request]:
         if sys.platform == "linux":
             for request in requests[start + _FILES_AHEAD : start + 2 * _FILES_AHEAD]:
                 if request.input.size:  # and so is no pipe
-                    with suppress(OSError), open(request.input.name, "rb", buffering=0) as file:
-                        os.posix_fadvise(file.fileno(), 0, _BYTES_AHEAD, os.POSIX_FADV_WILLNEED)
+                    with suppress(OSError):
+                        descriptor = os.open(request.input.name, os.O_RDONLY | os.O_NONBLOCK)
+                        try:
+                            os.posix_fadvise(descriptor, 0, _BYTES_AHEAD, os.POSIX_FADV_WILLNEED)
+                        finally:
+                            os.close(descriptor)
         yield from requests[start : start + _FILES_AHEAD]
