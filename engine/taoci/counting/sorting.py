@@ -23,24 +23,25 @@ def sort_shard(chunk: Chunk, shard: Shard, max_len: int) -> Rows:
     size = len(shard.positions)
     lanes = (0,) * (2 if max_len <= 6 else 4)
     rows, spare = np.empty((2, (size + 1) * len(lanes)), u64)
-    keys, places = np.empty(size, u64), np.empty(size, np.int32)
     _gather(chunk.codes, _in_fours(chunk.codes), shard.positions, rows, lanes)
     _shape_rows(rows, size, max_len, lanes)
+    _sort_rows(rows, shard, (len(chunk.alphabet) - 1).bit_length(), spare, lanes)
+    out = Rows.room_for(size, size * (max_len + 1))
+    codes = spare.view(np.uint16)
+    return out.first(_front_code(rows, size, chunk.alphabet, shard.weight, codes, _in_fours(codes), out, lanes))
 
-    bounds = np.unique(shard.bounds)
+
+def _sort_rows(rows: Array, shard: Shard, code_bits: int, spare: Array, lanes: Lanes) -> None:
+    size, bounds = len(shard.positions), np.unique(shard.bounds)
+    keys, places, row_bits = np.empty(size, u64), np.empty(size, np.int32), (size - 1).bit_length()
     groups = np.column_stack((bounds[:-1], bounds[1:], np.full(len(bounds) - 1, shard.depth)))
-    code_bits, row_bits = (len(chunk.alphabet) - 1).bit_length(), (size - 1).bit_length()
     while len(groups):
         key_bits = min(4 * code_bits, 63 - row_bits - (len(groups) - 1).bit_length())
         unsettled = keys[: _make_keys(rows, groups, code_bits, key_bits, row_bits, keys, places, lanes)]
         unsettled.sort()
         runs = spare[: _reorder(rows, places, unsettled, row_bits, spare, lanes)].view(np.int64)
-        groups = np.empty((len(runs) // 2, 3), np.int64)
+        groups = np.empty((len(unsettled) // _FEW, 3), np.int64)
         groups = groups[: _settle_ties(rows, runs, groups, lanes)]
-
-    out = Rows.room_for(size, size * (max_len + 1))
-    codes = spare.view(np.uint16)
-    return out.first(_front_code(rows, size, chunk.alphabet, shard.weight, codes, _in_fours(codes), out, lanes))
 
 
 def _in_fours(codes: Array) -> Array:

@@ -10,7 +10,7 @@ class Sizes(NamedTuple):
     chunk_units: int = 1 << 31  # ... in a chunk that is sorted in memory, if the budget allows
     block_rows: int = 1 << 10  # rows that a query decodes at a time
     shard_rows: int = 1 << 18  # rows that a thread sorts, merges or walks at a time
-    section_rows: int = 6 << 20  # rows in a file
+    section_rows: int = 12 << 20  # rows in a file
     large_rows: int = 1 << 23  # segments of this many rows are merged only once there are many of them
     counted_rows: int = 1 << 9  # a string that spans this many rows of a shard has its count stored
     summarised_rows: int = 1 << 12  # ... and its histograms

@@ -10,7 +10,7 @@ from taoci.store.row_packing import write_section
 from taoci.store.snapshot import open_segments
 from taoci.updating.jobs import Job, Runner, Site
 
-_SECTIONS_SENT = 8  # in a job for another machine
+_SECTIONS_SENT = 4  # in a job for another machine
 
 
 def merge_segments(segments: Sequence[Segment], max_len: int, runner: Runner) -> Segment:
