@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.runtime.arrays import I64, U16, U32, Array
+from taoci.runtime.groups import in_groups
 from taoci.runtime.kernels import kernel, prefetch
 from taoci.runtime.work import Work
 from taoci.text.blocks import AFTER, BEFORE
@@ -46,9 +47,9 @@ def load_chunk(units: Sequence[int], read_block: Callable[[int], bytes], work: W
     stripes = [(first, last) for first, last in pairwise(cuts) if first < last]
 
     def tally(stripe: tuple[int, int]) -> tuple[Array, Array]:
-        for number in range(*stripe):
+        for some in in_groups(range(*stripe), units[slice(*stripe)], work.sizes.block_units):
             work.checkpoint()
-            codes[starts[number] : starts[number + 1]] = np.frombuffer(read_block(number), np.uint16)
+            codes[starts[some[0]] : starts[some[-1] + 1]] = np.frombuffer(b"".join(map(read_block, some)), np.uint16)
         counts, seen = np.zeros(WORD_LIMIT, np.uint32), np.zeros(WORD_LIMIT, np.bool_)
         _tally(codes, starts[stripe[0] : stripe[1] + 1], counts, seen)
         return counts, seen | (counts > 0)

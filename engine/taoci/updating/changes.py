@@ -59,19 +59,18 @@ class Changes:
         self.bringers: dict[bytes, str] = {}
         self.stands_for: dict[bytes, bytes] = {}  # a new text, and the stored one that it replaces under every name
         self._unite_copies(untouched)
-        self.changed = {name for name, new in self.arrivals.items() if self._own_text(name) != new.digest}
+        known = self._sources.keys() & self.arrivals.keys()
+        self.rewritten = sorted(name for name in known if self._sources[name].text != self.arrivals[name].digest)
+        self.changed = (self.arrivals.keys() - known).union(self.rewritten)  # the new names too
         self.living = {source.text for source in untouched} | {new.digest for new in self.arrivals.values()}
 
         self.origins = dict(self._rereads_and_growths())
         self.carried_on = {self.arrivals[name].digest for name in self.changed}
         self.carried_on.update(origin.digest for origin in self.origins.values())
-        self.origins.update(self._edits_in_place())
+        self.origins.update(dict(self._edits_in_place()))
         # Each text that no living name holds, with the name of its edited version, and the characters that were lost.
         self.edited_into: dict[bytes, tuple[str, int]] = {}
         self._find_edited_versions()
-
-    def _own_text(self, name: str) -> bytes | None:
-        return self._sources[name].text if name in self._sources else None
 
     def _unite_copies(self, untouched: list[Source]) -> None:
         """Texts with the same wording are one. The stored one stays, unless no file would be read that way now."""
@@ -85,10 +84,12 @@ class Changes:
             new = self.arrivals[name]
             if new.digest in self._texts:
                 continue
-            # Records with the same words under other dates or labels are another text.
-            equals = by_wording[new.text.wording]
-            same = [digest for digest, text in equals if not new.has_batches or text.shares == new.text.shares]
-            if digest := next(filter(current.__contains__, same), b""):
+            equals, same = by_wording[new.text.wording], []
+            for digest, text in equals:
+                # Records with the same words under other dates or labels are another text.
+                if not new.has_batches or text.shares == new.text.shares:
+                    same.append(digest)
+            if same and (digest := next(filter(current.__contains__, same), b"")):
                 self.arrivals[name] = new._replace(source=new.source._replace(text=digest))
             else:
                 self.bringers[new.digest] = name
@@ -142,9 +143,9 @@ class Changes:
         return old in self._labelled and not self._texts[old].batches <= new.batches
 
     def _edits_in_place(self) -> Iterator[tuple[str, Origin]]:
-        for name in sorted(self.changed - self.origins.keys()):
-            own = self._own_text(name)
-            if not own or (self.arrivals[name].digest in self._texts and self.lives_on(own)):
+        for name in (name for name in self.rewritten if name not in self.origins):
+            own = self._sources[name].text
+            if self.arrivals[name].digest in self._texts and self.lives_on(own):
                 continue
             # However alike two days' logs are, one is no edit of the other.
             has_rotated = (own in self.carried_on or self._is_handed_on(name)) and self._is_log(name)

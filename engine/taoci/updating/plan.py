@@ -55,7 +55,7 @@ class Planner:
         return not (origin and origin.digest == old.text) and not self._gone_holders([old.text])
 
     def _losses(self) -> Iterator[tuple[str, str]]:
-        for name in filter(self._is_overwritten, sorted(self.changes.changed)):
+        for name in filter(self._is_overwritten, self.changes.rewritten):
             old = self._sources[name].text
             characters = self._texts[old].characters
             if characters >= GUARDED_CHARACTERS and not self.changes.rotates(name):
