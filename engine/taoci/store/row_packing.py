@@ -37,6 +37,7 @@ def write_section(folder: Path, shards: Iterable[Rows], max_len: int, sizes: Siz
                 firsts.append(packed.first)
                 lasts.append(packed.last)
                 rows += len(shard.left)
+            del shard  # or it would take room while the next is made
         return Section(writer.seal(), tuple(firsts), tuple(lasts), rows)
 
 
@@ -63,12 +64,10 @@ def _pack_blocks(rows: Rows, max_len: int, block_rows: int) -> tuple[list[bytes]
     layout = np.empty((len(firsts) - 1, 4), np.int64)
     _lay_out(rows, block_rows, keys, np.empty(block_rows * (max_len + 2), np.uint32), low, rest, layout)
 
-    blocks, low_at, rest_at = [], 0, 0
-    low_bytes, rest_bytes = low.data, rest.data
-    for count, chars, has_top, rest_end in layout.tolist():
-        packed = compress_columns(rest_bytes[rest_at:rest_end])
-        blocks.append(b"".join((HEADER.pack(count, chars, has_top), low_bytes[low_at : low_at + chars], packed)))
-        low_at, rest_at = low_at + chars, rest_end
+    blocks, at = [], 0
+    for (count, chars, has_top, _), frame in zip(layout.tolist(), compress_columns(rest, layout[:, 3]), strict=True):
+        blocks.append(b"".join((HEADER.pack(count, chars, has_top), low.data[at : at + chars], frame)))
+        at += chars
     return blocks, as_strings(keys)
 
 
