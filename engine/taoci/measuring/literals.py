@@ -7,7 +7,8 @@ import numpy as np
 
 from taoci.counting import measures
 from taoci.counting.rows import EDGE, Histogram
-from taoci.measuring.matcher import Matcher
+from taoci.measuring.grams import LEFT, RIGHT
+from taoci.measuring.matcher import Hits, Matcher
 from taoci.measuring.passages import Passage, scan
 from taoci.runtime.arrays import F64, I32, I64, U16, Array, Bools, Strings
 from taoci.runtime.work import Work
@@ -128,14 +129,16 @@ def _tally(snapshot: Snapshot, matcher: Matcher, words: int, work: Work) -> tupl
     """Every string's count; and for the first `words`, sorted keys of (string, side, neighbour) with their counts."""
 
     def search(passages: list[Passage]) -> tuple[I32, tuple[Array, Array]]:
-        found, keys = [], []
-        for _, units, start, stop in passages:
-            hits = matcher.find(units, start, stop)
-            found.append(hits.string)
-            hits = hits.take(hits.string < words)
-            for side, places in enumerate([hits.start.astype(np.int64) - 1, matcher.ends(hits)]):
-                keys.append((2 * hits.string.astype(np.int64) + side) << _CHAR_BITS | _neighbours(units, places))
-        return np.concatenate(found), np.unique(np.concatenate(keys), return_counts=True)
+        found = [matcher.find(units, start, stop) for _, units, start, stop in passages]
+        offsets = np.cumsum([0, *(len(passage.units) for passage in passages)])
+        strings = np.concatenate([hits.string for hits in found])
+        starts = np.concatenate([hits.start + offset for hits, offset in zip(found, offsets, strict=False)])
+        hits, text = Hits(strings, starts).take(strings < words), np.concatenate([each.units for each in passages])
+        keys = [
+            (2 * hits.string.astype(np.int64) + side) << _CHAR_BITS | _neighbours(text, places)
+            for side, places in ((LEFT, hits.start.astype(np.int64) - 1), (RIGHT, matcher.ends(hits)))
+        ]
+        return strings, np.unique(np.concatenate(keys), return_counts=True)
 
     def summed(pairs: list[tuple[Array, Array]]) -> tuple[I64, I64]:
         keys, places = np.unique(np.concatenate([keys for keys, _ in pairs]), return_inverse=True)

@@ -6,11 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.runtime.arrays import I32, I64, U8, U16, U64, Array, Strings
+from taoci.runtime.hashing import MULTIPLIER
 from taoci.runtime.kernels import extend_hash, inlined, prefetch, tight_kernel
+from taoci.text.characters import classes
 from taoci.text.spelling import utf16_of
 
 _GOES_ON = 1
 _AHEAD = 8
+_WIDEST_OPENING = 8
 u64 = np.uint64
 
 
@@ -24,12 +27,24 @@ class Hits(NamedTuple):
         return Hits(self.string[rows], self.start[rows])
 
 
+class _Openings(NamedTuple):
+    """A filter for the places where a match may start. It spares long strings most of the search.
+
+    An opening is the next few units, or fewer if one of them is an edge. It is so short that each string holds its own.
+    """
+
+    shift: int  # 63 over the most units in an opening
+    bits: U8  # by the opening's hash
+    goes_on: Array  # for each unit, a mask: 0 for an edge, or else -1. A test of its flags would compile to a branch.
+
+
 class Matcher(NamedTuple):
     """String i is units[starts[i] : stops[i]]. Any number of threads may share one."""
 
     units: U16
     starts: I64
     stops: I64
+    openings: _Openings
     marks: U8  # a filter, by the hash of a prefix: whether it may be a whole string, or the start of a longer one
     slots: I32  # a hash table of 1 + each string's number
 
@@ -43,7 +58,11 @@ class Matcher(NamedTuple):
     def of_ranges(cls, units: U16, starts: I64, stops: I64) -> tuple["Matcher", I32]:
         """Strings that may overlap and repeat. It also gives the number under which each is found: its first."""
         marks = np.zeros(1 << max(16, (4 * max(len(units), 2 * len(starts))).bit_length()), np.uint8)
-        matcher = cls(units, starts, stops, marks, np.zeros(2 << len(starts).bit_length(), np.int32))
+        goes_on = -(classes()[: 1 << 16] > 0).astype(np.int8)
+        edges = np.r_[0, np.cumsum(goes_on[units] == 0)]
+        width = int((stops - starts)[edges[starts] == edges[stops]].min(initial=_WIDEST_OPENING))
+        openings = _Openings(63 // width, np.zeros(1 << max(12, (2 * len(starts)).bit_length()), np.uint8), goes_on)
+        matcher = cls(units, starts, stops, openings, marks, np.zeros(2 << len(starts).bit_length(), np.int32))
         same_as = np.empty(len(starts), np.int32)
         _enter(matcher, same_as)
         return matcher, same_as
@@ -68,6 +87,19 @@ def _extended(key: np.uint64, unit: int) -> np.uint64:
 
 
 @inlined
+def _opening(openings: _Openings, following: np.uint64, unit: int) -> np.uint64:
+    """The hash of the opening at a unit, from that at the next. Each step shifts the oldest unit further out."""
+    shifted = following << u64(openings.shift) << u64(1)
+    return (shifted & u64(openings.goes_on[unit])) + u64(unit + 1) * MULTIPLIER
+
+
+@inlined
+def _bit_of(openings: _Openings, opening: np.uint64) -> tuple[np.uint64, int]:
+    """Its byte and its bit. They come from the top of the hash, which depends on all of the opening."""
+    return (opening >> u64(32)) * u64(len(openings.bits)) >> u64(32), int(opening >> u64(32) & u64(7))
+
+
+@inlined
 def _place(key: np.uint64, size: int) -> np.uint64:
     return key >> u64(32) & u64(size - 1)
 
@@ -88,8 +120,13 @@ def _are_same(one: U16, start: int, other: U16, other_start: int, size: int) -> 
 
 @tight_kernel
 def _enter(matcher: Matcher, same_as: I32) -> None:
-    units, starts, stops, marks, slots = matcher
+    units, starts, stops, openings, marks, slots = matcher
     for string in range(len(starts)):
+        opening = u64(0)
+        for at in range(stops[string] - 1, starts[string] - 1, -1):
+            opening = _opening(openings, opening, units[at])
+        byte, bit = _bit_of(openings, opening)
+        openings.bits[byte] |= 1 << bit
         key = u64(0)
         for at in range(starts[string], stops[string]):
             key = _extended(key, units[at])
@@ -110,16 +147,26 @@ def _find(matcher: Matcher, text: U16, start: int, stop: int, places: I32, keys:
 
     Each round lengthens all possible matches by one unit. Unlike following one match at a time, that needs no branch.
     """
-    units, starts, stops, marks, slots = matcher
+    units, starts, stops, openings, marks, slots = matcher
     going, ended, going_keys, ended_keys = places[0], places[1], keys[0], keys[1]
     seen, (strings, found_at) = places[2], hits
-    alive, size, found = stop - start, 0, 0
+    opening, alive, size, found = u64(0), 0, 0, 0
+    for at in range(min(stop + _WIDEST_OPENING, len(text)) - 1, stop - 1, -1):
+        opening = _opening(openings, opening, text[at])
+    for at in range(stop - 1, start - 1, -1):
+        opening = _opening(openings, opening, text[u64(at)])
+        byte, bit = _bit_of(openings, opening)
+        seen[u64(at - start)] = openings.bits[byte] >> bit & 1
+    for at in range(start, stop):
+        going[u64(alive)] = at
+        alive += seen[u64(at - start)]
+    for n in range(alive):
+        going_keys[n] = 0
     while alive:
-        while size and alive and going[alive - 1] + size >= len(text):
+        while alive and going[alive - 1] + size >= len(text):
             alive -= 1
         for n in range(alive):
-            going[n] = going[n] if size else start + n
-            going_keys[n] = _extended(going_keys[n] if size else u64(0), text[u64(going[n] + size)])
+            going_keys[n] = _extended(going_keys[n], text[u64(going[n] + size)])
         kept = ends = 0
         for n in range(alive):  # a loop of its own, so that the processor overlaps these cache misses
             seen[n] = marks[_place(going_keys[n], len(marks))]
