@@ -4,7 +4,7 @@ import numpy as np
 
 import taoci
 from reference import Reference, random_text
-from taoci.measuring.substrings import wanted_set
+from taoci.measuring.trie import Trie
 from taoci.measuring.walk import frequent_grams
 
 
@@ -19,7 +19,7 @@ def test_the_walk_adds_up_unmerged_segments_even_with_no_memory(tiny, tmp_path):
     assert min(segment.characters for segment in snapshot.manifest.segments) < 0
     with index.work() as work:
         work.memory = 400  # so that the rows go to scratch files
-        grams = frequent_grams(snapshot, 3, work, wanted_set([]), 1)
+        grams = frequent_grams(snapshot, 3, work, Trie.of([], [], []), 1)
     strings = grams.spell(np.arange(len(grams.length))).tolist()
     assert strings == sorted(string for string, count in reference.counts.items() if count >= 3)
     assert grams.occurrences.tolist() == [reference.counts[string] for string in strings]

@@ -9,6 +9,7 @@ import pytest
 import taoci
 from conftest import TINY
 from reference import Reference
+from taoci.measuring import walk
 from taoci.ranking import judging, settings
 from taoci.runtime import sizes
 from taoci.store.word_tables import WordTable
@@ -105,6 +106,29 @@ def test_a_night_ranks_only_its_own_text_and_walks_nothing(index, ranked, monkey
     assert (len(ranked), index.info().unswept) == (1, 0)
 
 
+def test_figures_follow_each_change_and_only_its_words_are_measured_again(index, tmp_path, monkeypatch):
+    index.score()
+    stale, measure = [], walk.measure_again
+    monkeypatch.setattr("taoci.scoring.run._SWEEP_AFTER", 10)
+    monkeypatch.setattr(walk, "frequent_grams", None)
+    monkeypatch.setattr(walk, "measure_again", lambda *a: (stale.extend(a[1].spell(a[2])), measure(*a)))
+    texts = {path: path.read_text("utf-8") for path in sorted(tmp_path.glob("texts/*"))}
+    one_line = chapter(12).replace("\n", "").replace("灯", "𠮷").replace("雾", "𠮷")
+    changes = {"12": one_line, "03": None, "11": chapter(11) + chapter(13), "13": chapter(7)[:900] * 3}
+    for name, text in changes.items():
+        path = tmp_path / f"texts/{name}.txt"
+        if text:
+            path.write_text(text, "utf-8")
+            index.add_files(path)
+        else:
+            index.remove(path)
+        texts[path] = text or ""
+        list(index.words().render("plain"))  # It saves a table without figures.
+        assert_exact(index.words(min_score=0.01), texts.values())
+    assert coined(COINED[2], 12) in stale
+    assert coined(COINED[2], 5) in listed(index).keys() - stale
+
+
 def test_taking_a_part_out_undoes_it(index):
     before = list(index.words())
     index.add_texts([chapter(12)], batch="trial")
@@ -194,11 +218,12 @@ def test_a_dictionary_holds_no_word_that_has_become_too_rare(index, tmp_path, mo
     assert ("霰砂瓶" in words) == (left == 3)
 
 
-def test_damaged_judgements_are_made_again(index):
+@pytest.mark.parametrize("choose", [lambda it: it.ranked[3].file, lambda it: it.scores[0].last_figures])
+def test_damaged_judgements_and_figures_are_made_again(index, choose):
     before = list(index.words())
     snapshot = index._published.snapshot()
     index.close()
-    (snapshot.data / snapshot.manifest.ranked[3].file.name).unlink()
+    (snapshot.data / choose(snapshot.manifest).name).unlink()
     assert index.check()
     index.score()
     assert (index.check(), list(index.words())) == ([], before)

@@ -1,5 +1,6 @@
 """The count, PMI, entropies and neighbours of one string, read from the stored rows without numba."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,8 +14,16 @@ from taoci.store.segments import Unpacked
 from taoci.store.snapshot import Snapshot
 from taoci.text.characters import WORD_LIMIT
 
-_CHAR_BITS, _COUNT_BITS = 21, 42
-_NONE = Histogram(np.zeros(0, np.uint32), np.zeros(0, np.int64))
+_CHAR_BITS = 21
+_EDGE = Histogram(np.full(1, EDGE), np.zeros(1, np.int64))
+
+
+class _Scratch(threading.local):
+    def __init__(self) -> None:
+        self.totals = np.empty(WORD_LIMIT, np.int64)  # by code point
+
+
+_scratch = _Scratch()
 
 
 @dataclass
@@ -36,15 +45,26 @@ class Figures:
 
 
 class Side(NamedTuple):
-    """One side's neighbours: distinct characters in order, and edges."""
+    """One side's neighbours: distinct characters, commonest first, and edges."""
 
     chars: I64
     counts: I64
     edges: int
 
     @classmethod
-    def of(cls, chars: I64, counts: I64) -> "Side":
-        return cls(chars[1:], counts[1:], counts.item(0)) if len(chars) and chars[0] == EDGE else cls(chars, counts, 0)
+    def of(cls, histograms: Sequence[Histogram]) -> "Side":
+        """Their total. Some counts may be negative, as long as no total is."""
+        chars = np.concatenate([_EDGE.chars, *(histogram.chars for histogram in histograms)], dtype=np.int64)
+        totals = _scratch.totals
+        totals[chars] = 0
+        np.add.at(totals, chars, np.concatenate([_EDGE.counts, *(histogram.counts for histogram in histograms)]))
+        edges, totals[EDGE] = totals.item(EDGE), 0
+        # Sorting numbers that hold a count and its character is quicker than an argsort.
+        pairs = chars - (totals[chars] << _CHAR_BITS)
+        pairs.sort()
+        pairs = pairs[: pairs.searchsorted(0) + 1]  # those that occur, and then the edge
+        pairs = pairs[:-1][pairs[:-1] != pairs[1:]]
+        return cls(pairs & (1 << _CHAR_BITS) - 1, -(pairs >> _CHAR_BITS), edges)
 
     def occurrences(self) -> int:
         return int(np.add.reduce(self.counts)) + self.edges
@@ -53,31 +73,13 @@ class Side(NamedTuple):
         """The sum of c log2(c), from which `measures.entropy` follows."""
         return float(np.log2(self.counts).dot(self.counts))
 
-    def commonest_first(self) -> dict[str, int]:
-        pairs = self.chars - (self.counts << _CHAR_BITS)
-        pairs.sort()
-        chars = (pairs & (1 << _CHAR_BITS) - 1).astype("<u4").tobytes().decode("utf-32-le")
-        return dict(zip(chars, (-(pairs >> _CHAR_BITS)).tolist(), strict=True))
+    def as_dict(self) -> dict[str, int]:
+        return dict(zip(self.chars.astype("<u4").tobytes().decode("utf-32-le"), self.counts.tolist(), strict=True))
 
 
 def added_up(histograms: Sequence[tuple[Histogram, Histogram]]) -> tuple[Side, Side]:
-    """The totals of some left and right histograms. Both are sorted at once, with the right one's characters last."""
-    lefts, rights = zip(*histograms or [(_NONE, _NONE)], strict=True)
-    all_chars, all_counts = zip(*lefts, *rights, strict=True)
-    chars = np.concatenate(all_chars, dtype=np.int64)
-    chars[sum(len(left.chars) for left in lefts) :] += WORD_LIMIT
-    # Sorting numbers that hold a character and its count is quicker than an argsort. Counts can be negative.
-    pairs = (chars << _COUNT_BITS) + np.concatenate(all_counts)
-    pairs.sort()
-    chars = pairs + (1 << _COUNT_BITS - 1) >> _COUNT_BITS
-    is_first = np.empty(len(chars), np.bool_)
-    is_first[:1], is_first[1:] = True, chars[1:] != chars[:-1]
-    firsts = is_first.nonzero()[0]
-    counts = np.add.reduceat(pairs - (chars << _COUNT_BITS), firsts)
-    present = counts.nonzero()[0]
-    chars, counts = chars[firsts[present]], counts[present]
-    middle = chars.searchsorted(WORD_LIMIT)
-    return Side.of(chars[:middle], counts[:middle]), Side.of(chars[middle:] - WORD_LIMIT, counts[middle:])
+    """The totals of some left and right histograms."""
+    return Side.of([left for left, _ in histograms]), Side.of([right for _, right in histograms])
 
 
 def figures_of(snapshot: Snapshot, string: str, edges: str) -> Figures:
@@ -100,5 +102,5 @@ def figures_from(string: str, left: Side, right: Side, pmi: float, split: int, e
         for side in (left, right)
     )
     cohesion = pmi if split else None, (string[:split], string[split:]) if split else None
-    histograms = left.commonest_first(), right.commonest_first()
+    histograms = left.as_dict(), right.as_dict()
     return Figures(string, count, *cohesion, left_entropy, right_entropy, *histograms, left.edges, right.edges)

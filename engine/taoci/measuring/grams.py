@@ -8,6 +8,7 @@ from taoci.runtime.arrays import F64, I32, I64, U8, U32, Array, Bools, Strings
 from taoci.text.spelling import strings_of
 
 LEFT, RIGHT = range(2)
+SIDES = "left", "right"
 
 
 class Grams(NamedTuple):

@@ -1,12 +1,15 @@
-"""Linking the strings of a `Grams` table into a trie, which gives their PMI and finds a string's row."""
+"""A trie over a table of strings, kept as a hash table. It finds a string's row, and links a `Grams` table for PMI."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from taoci.counting import measures
 from taoci.measuring.grams import Grams
-from taoci.runtime.arrays import I64, Array, Strings
+from taoci.runtime.arrays import I32, I64, U8, U32, Array, Strings
+from taoci.runtime.hashing import MULTIPLIER
 from taoci.runtime.kernels import inlined, prefetch, tight_kernel
 from taoci.runtime.slices import slices
 from taoci.text.choices import LONGEST_TERM
@@ -17,6 +20,38 @@ _AHEAD = 24
 u64 = np.uint64
 
 
+class Trie(NamedTuple):
+    """Some strings, each in a row after that of its prefix. The fields are like those of `Grams`."""
+
+    children: I64
+    prefix: I32
+    last: U32
+    length: U8
+
+    @classmethod
+    def of(cls, prefix: ArrayLike, last: ArrayLike, length: ArrayLike, room: int = 0) -> "Trie":
+        """Its hash table has room for at least `room` rows."""
+        size = np.size(length)
+        columns = np.asarray(prefix, np.int32), np.asarray(last, np.uint32), np.asarray(length, np.uint8)
+        trie = cls(np.zeros(children_size(max(size, room)), np.int64), *columns)
+        _enter(trie.last, trie.prefix, trie.children, 0, size)
+        return trie
+
+    def with_substrings(self, words: Iterable[Strings]) -> "Trie":
+        """With these words and all their substrings in new rows, where it lacks them. Do not use the old trie again."""
+        trie, size = self, len(self.length)
+        for some in words:
+            lengths = np.strings.str_len(some)
+            most = size + int(lengths @ (lengths + 1)) // 2
+            if children_size(most) > len(trie.children):
+                trie = Trie.of(trie.prefix[:size], trie.last[:size], trie.length[:size], most)
+            if most > len(trie.length):
+                longer: list[Array] = [np.pad(column, (0, most + most // 4 - len(column))) for column in trie[1:]]
+                trie = Trie(trie.children, *longer)
+            size = _add_substrings(code_points(some).copy(), trie, size)
+        return Trie(trie.children, trie.prefix[:size], trie.last[:size], trie.length[:size])
+
+
 def children_size(strings: int) -> int:
     """The hash table is (key, row) pairs, a power of two of them and at most two thirds used."""
     return 2 << (strings * 3 // 2).bit_length()
@@ -24,7 +59,7 @@ def children_size(strings: int) -> int:
 
 @inlined
 def _home(children: Array, key: int) -> np.uint64:
-    return (u64(key) * u64(0x9E3779B97F4A7C15) >> u64(28)) & u64(len(children) - 2)
+    return (u64(key) * MULTIPLIER >> u64(28)) & u64(len(children) - 2)
 
 
 @inlined
@@ -48,12 +83,25 @@ def child(children: Array, row: int, char: int) -> int:
     return found - 1
 
 
+@inlined
+def prefetch_child(children: Array, row: int, char: int) -> None:
+    """In a kernel: start loading what `child` will read."""
+    prefetch(children, np.int64(_home(children, _key(row, char))))
+
+
 def link(grams: Grams, checkpoint: Callable[[], None] = lambda: None) -> None:
-    """Fill in `children`, `prefix`, `suffix` and `pmi`. Each step needs all of the one before."""
-    parts, path = slices(len(grams.length), _STEP), np.full(LONGEST_TERM + 1, -1, np.int64)
-    for rows in parts:
+    """Fill in `children`, `prefix`, `suffix` and `pmi`, for a table in which each prefix's descendants follow it."""
+    path = np.full(LONGEST_TERM + 1, -1, np.int64)
+    for rows in slices(len(grams.length), _STEP):
         checkpoint()
-        _link_prefixes(grams.last, grams.length, grams.prefix, grams.children, path, rows.start, rows.stop)
+        _link_prefixes(grams.length, grams.prefix, path, rows.start, rows.stop)
+        _enter(grams.last, grams.prefix, grams.children, rows.start, rows.stop)
+    fill_pmi(grams, checkpoint)
+
+
+def fill_pmi(grams: Grams, checkpoint: Callable[[], None]) -> None:
+    """Fill in `suffix`, and then `pmi`."""
+    parts, path = slices(len(grams.length), _STEP), np.zeros(LONGEST_TERM + 1, np.int64)
     for rows in parts:
         checkpoint()
         _link_suffixes(grams.last, grams.prefix, grams.suffix, grams.children, rows.start, rows.stop)
@@ -61,14 +109,20 @@ def link(grams: Grams, checkpoint: Callable[[], None] = lambda: None) -> None:
         checkpoint()
         products = np.zeros(rows.stop - rows.start)
         _largest_products(grams.length, grams.occurrences, grams.prefix, grams.suffix, rows.start, path, products)
-        pmi = measures.pmi(grams.occurrences[rows], grams.characters, np.maximum(products, 1))
+        pmi = measures.pmi(np.maximum(grams.occurrences[rows], 1), grams.characters, np.maximum(products, 1))
         grams.pmi[rows] = np.where(products, pmi, 0)
 
 
-def rows_of(grams: Grams, words: Strings) -> I64:
+def rows_of(table: Grams | Trie, words: Strings) -> I64:
     """Each word's row, or -1."""
-    rows = np.empty(len(words), np.int64)
-    _descend(grams.children, code_points(words).copy(), rows)
+    rows = longest_prefixes(table, code_points(words))
+    return np.where(values_at(table.length, rows) == np.strings.str_len(words), rows, -1)
+
+
+def longest_prefixes(table: Grams | Trie, chars: U32) -> I64:
+    """For each line of code points, the row of the longest string with which it starts, or -1."""
+    rows = np.full(len(chars), -1, np.int64)
+    _descend(table.children, chars.copy(), np.arange(len(chars)), rows)
     return rows
 
 
@@ -80,27 +134,53 @@ def values_at(column: Array, rows: I64) -> Array:
 
 
 @tight_kernel
-def _descend(children: Array, chars: Array, rows: Array) -> None:
-    for word in range(len(chars)):
-        row = child(children, -1, chars[word, 0])
-        for at in range(1, chars.shape[1]):
-            if row < 0 or not chars[word, at]:
-                break
-            row = child(children, row, chars[word, at])
-        rows[word] = row
+def _descend(children: Array, chars: Array, going: Array, rows: Array) -> None:
+    """All lines take one step before any takes the next, so that the cache misses overlap."""
+    alive = len(going)
+    for at in range(chars.shape[1]):
+        kept = 0
+        for n in range(alive):
+            line, coming = going[n], going[min(n + _AHEAD, alive - 1)]
+            prefetch_child(children, rows[coming], chars[coming, at])
+            row = child(children, rows[line], chars[line, at])
+            rows[line], going[kept] = max(row, rows[line]), line
+            kept += row >= 0
+        alive = kept
 
 
 @tight_kernel
-def _link_prefixes(
-    last: Array, length: Array, prefix: Array, children: Array, path: Array, start: int, stop: int
-) -> None:
+def _add_substrings(chars: U32, trie: Trie, size: int) -> int:
+    """Returns the new number of rows."""
+    children, prefix, last, length = trie
+    for word in range(len(chars)):
+        for start in range(chars.shape[1]):
+            row = -1
+            for at in range(start, chars.shape[1]):
+                if not chars[word, at]:
+                    break
+                key = _key(row, chars[word, at])
+                slot = _slot(children, key)
+                if not children[slot]:
+                    prefix[size], last[size], length[size] = row, chars[word, at], at - start + 1
+                    size += 1
+                    children[slot], children[slot + u64(1)] = key, size
+                row = children[slot + u64(1)] - 1
+    return size
+
+
+@tight_kernel
+def _link_prefixes(length: Array, prefix: Array, path: Array, start: int, stop: int) -> None:
     """`path[n]` is the last row seen with n characters."""
     for row in range(start, stop):
         path[length[row]] = row
         prefix[row] = path[length[row] - 1]
+
+
+@tight_kernel
+def _enter(last: Array, prefix: Array, children: Array, start: int, stop: int) -> None:
     for row in range(start, stop):
         coming = min(row + _AHEAD, stop - 1)
-        prefetch(children, np.int64(_home(children, _key(prefix[coming], last[coming]))))
+        prefetch_child(children, prefix[coming], last[coming])
         key = _key(prefix[row], last[row])
         slot = _slot(children, key)
         children[slot], children[slot + u64(1)] = key, row + 1
@@ -110,6 +190,8 @@ def _link_prefixes(
 def _link_suffixes(last: Array, prefix: Array, suffix: Array, children: Array, start: int, stop: int) -> None:
     """A string's suffix is the suffix of its prefix, extended."""
     for row in range(start, stop):
+        coming = min(row + _AHEAD, stop - 1)  # Its prefix may have no suffix yet, which only wastes the prefetch.
+        prefetch_child(children, suffix[prefix[coming]], last[coming])
         suffix[row] = child(children, suffix[prefix[row]], last[row]) if prefix[row] >= 0 else -1
 
 

@@ -1,105 +1,114 @@
-"""The walk: one pass over all stored rows, a range of keys at a time, that measures every frequent string."""
+"""The walk: one pass over the stored rows, a range of keys at a time, that measures many strings at once."""
 
+from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
-from typing import IO, NamedTuple
 
 import numpy as np
 
 from taoci.counting import measures
-from taoci.counting.rows import Histogram
 from taoci.measuring.figures import added_up
 from taoci.measuring.grams import Grams, is_candidate
-from taoci.measuring.key_range import Partial, Sought, measure_range, record_type
-from taoci.measuring.substrings import are_wanted
-from taoci.measuring.trie import children_size, link
-from taoci.runtime.arrays import U64, Array, Bools
+from taoci.measuring.key_range import DESCEND, MEASURE, Partial, Sought, measure_range, record_type, spelled
+from taoci.measuring.trie import Trie, children_size, link
+from taoci.runtime.arrays import I64, U8, Array
 from taoci.runtime.slices import ROWS_AT_ONCE
 from taoci.runtime.work import Work
-from taoci.store.ranges import KeyRange, plan_ranges, read_runs
+from taoci.store.ranges import KeyRange, RangeReader
 from taoci.store.snapshot import Snapshot
 from taoci.text.characters import HAN, classes
-from taoci.text.spelling import strings_of
+
+_ANY = -(1 << 62)  # as a least count. Where blocks are skipped, a prefix can seem to have a negative one.
 
 
-class _Unfinished(NamedTuple):
-    """A string whose rows may go on in the next range, with its histograms from the ranges so far."""
-
-    place: int  # in the spool, in bytes
-    record: Array
-    sides: list[tuple[Histogram, Histogram]]
-
-
-def frequent_grams(snapshot: Snapshot, min_count: int, work: Work, wanted: U64, fewest: int) -> Grams:
+def frequent_grams(snapshot: Snapshot, min_count: int, work: Work, wanted: Trie, fewest: int) -> Grams:
     """The strings that occur `min_count` times, and the `wanted` that occur `fewest` times, in code point order."""
-    sought, record = Sought(min_count, wanted, fewest), record_type(snapshot.manifest.max_len)
+    max_len = snapshot.manifest.max_len
+    sought = Sought(min_count, fewest, wanted.children, _marks(wanted.prefix, np.arange(len(wanted.prefix))))
+    record, size, late = record_type(max_len), 0, []
     # The table's size is known only after the walk. Until then its rows wait in memory or, if many, in a file.
     with SpooledTemporaryFile(work.memory // 4, dir=str(work.scratch())) as spool:
-        size = _walk(snapshot, sought, spool, work)
-        children = work.array(children_size(size), np.int64)  # first, as it gains most from being in memory
-        shapes = "u4", "u1", "i8", "2f8", "2i8", "?", "i4", "i4", "f8"
-        columns = [work.array((size, 2) if shape[0] == "2" else size, shape.lstrip("2")) for shape in shapes]
-        grams = Grams(snapshot.characters, *columns, children)  # type: ignore[call-arg]
-        start = spool.seek(0)
-        while len(records := np.frombuffer(spool.read(ROWS_AT_ONCE * record.itemsize), record)):
+        for in_order, spanning in _walk(RangeReader(snapshot.segments, max_len), max_len, sought, work):
+            count = spanning["count"]
+            late.append(spanning[(count >= min_count) | (count >= fewest) & (spanning["row"] >= 0)])
+            size += len(in_order) + len(late[-1])
+            spool.write(in_order.tobytes())
+        grams = empty_grams(snapshot.characters, size, work.array(children_size(size), np.int64), work)
+        waiting = np.concatenate(late)
+        waiting, start = waiting[spelled(waiting).argsort()], spool.seek(0)
+        while start < size:
             work.checkpoint()
-            start = _fill(grams, start, records[_belongs(records, sought)])
+            records = np.frombuffer(spool.read(ROWS_AT_ONCE * record.itemsize), record)
+            places = spelled(records).searchsorted(spelled(waiting))
+            due = places.searchsorted(len(records)) if len(records) else len(waiting)
+            records, waiting = np.insert(records, places[:due], waiting[:due]), waiting[due:]
+            _fill(grams, slice(start, start := start + len(records)), records)
     link(grams, work.checkpoint)
     return grams
 
 
-def _belongs(records: Array, sought: Sought) -> Bools:
-    found: Bools = records["count"] >= sought.frequent
-    rare = np.flatnonzero(~found & (records["count"] >= sought.fewest))
-    found[rare] = are_wanted(sought.wanted, records["chars"][rare])
-    return found
+def measure_again(snapshot: Snapshot, grams: Grams, rows: I64, work: Work) -> None:
+    """Fill in these rows' figures, except for PMI. It reads only the blocks that hold their strings."""
+    max_len = snapshot.manifest.max_len
+    reader = RangeReader(snapshot.segments, max_len, grams.spell(rows).tolist())
+    grams.occurrences[rows] = 0
+    for found in _walk(reader, max_len, Sought(0, _ANY, grams.children, _marks(grams.prefix, rows)), work):
+        records = np.concatenate(found)
+        records = records[records["count"] > 0]
+        _fill(grams, records["row"], records)
 
 
-def _walk(snapshot: Snapshot, sought: Sought, spool: IO[bytes], work: Work) -> int:
-    """Write a record for each string that belongs in the table, and a few others. Returns how many belong."""
-    max_len, segments = snapshot.manifest.max_len, snapshot.segments
-    advance = work.stage("measuring", snapshot.characters, "characters")
+def empty_grams(characters: int, size: int, children: I64, work: Work) -> Grams:
+    shapes = "u4", "u1", "i8", "2f8", "2i8", "?", "i4", "i4", "f8"
+    columns = [work.array((size, 2) if shape[0] == "2" else size, shape.lstrip("2")) for shape in shapes]
+    return Grams(characters, *columns, children)  # type: ignore[call-arg]
+
+
+def _marks(prefix: Array, rows: I64) -> U8:
+    """Marks that lead the walk to these rows of a trie."""
+    marks = np.zeros(len(prefix), np.uint8)
+    marks[rows] = MEASURE
+    while len(rows):
+        rows = prefix[rows]
+        rows = rows[rows >= 0]
+        marks[rows] |= DESCEND
+    return marks
+
+
+def _walk(reader: RangeReader, max_len: int, sought: Sought, work: Work) -> Iterator[tuple[Array, Array]]:
+    """For each range: its own strings' records in order, and those of the strings that span ranges and end in it.
+
+    The latter may be rarer than was sought.
+    """
+    ranges = reader.plan(work.sizes)
+    advance = work.stage("measuring", len(ranges), "shards")
 
     def measure(keys: KeyRange) -> tuple[Array, list[Partial]]:
-        records, partials = measure_range(read_runs(segments, keys, max_len), keys, max_len, sought)
-        advance(records["count"][records["chars"][:, 1] == 0].sum())
-        return records, partials
+        return measure_range(reader.runs(keys), keys, max_len, sought)
 
-    def finish(string: _Unfinished) -> int:
-        sides = added_up(string.sides)
-        string.record["spread"], string.record["edges"] = [side.spread() for side in sides], [s.edges for s in sides]
-        spool.seek(string.place)
-        spool.write(string.record.tobytes())
-        return int(_belongs(string.record, sought)[0])
-
-    size = end = 0
-    unfinished: dict[str, _Unfinished] = {}
-    for records, partials in work.map(measure, plan_ranges(segments, work.sizes)):
-        if not len(records):
-            continue
-        # Strings that go on from the range before are prefixes of this range's low key, so they come first.
-        going_on = {string: unfinished.pop(string) for string, _, _ in partials if string in unfinished}
-        size += sum(map(finish, unfinished.values()))
-        unfinished, skipped = going_on, len(going_on)
-        for string, row, sides in partials:
-            blank = _Unfinished(end + (row - skipped) * records.itemsize, np.zeros(1, records.dtype), [])
-            whole = unfinished.setdefault(string, blank)
-            whole.record["chars"] = records["chars"][row]
-            whole.record["inside"] += records["inside"][row]
-            whole.record["count"] += records["count"][row]
-            whole.sides.append(sides)
-            records["count"][row] = 0  # until it is finished
-        size += int(np.count_nonzero(_belongs(records, sought)))
-        end = spool.seek(end) + spool.write(records[skipped:].tobytes())
-    return size + sum(map(finish, unfinished.values()))
+    unfinished: dict[str, list[Partial]] = {}
+    for (_, high), (records, partials) in zip(ranges, work.map(measure, ranges), strict=True):
+        for partial in partials:
+            unfinished.setdefault(spelled(partial.record).item(), []).append(partial)
+        ended = [_added_up(unfinished.pop(string)) for string in list(unfinished) if not high.startswith(string)]
+        advance(1)
+        yield records, np.array(ended, records.dtype)
 
 
-def _fill(grams: Grams, start: int, records: Array) -> int:
-    rows = slice(start, start + len(records))
+def _added_up(partials: list[Partial]) -> np.void:
+    record: np.void = partials[0].record[0]
+    if len(partials) > 1:
+        sides = added_up([partial.sides for partial in partials])
+        record["inside"] = sum(partial.record["inside"][0] for partial in partials)
+        record["count"], record["edges"] = sides[0].occurrences(), [side.edges for side in sides]
+        record["spread"] = [side.spread() for side in sides]
+    return record
+
+
+def _fill(grams: Grams, rows: slice | I64, records: Array) -> None:
     chars, count = records["chars"], records["count"]
-    length = np.strings.str_len(strings_of(chars))
+    length = np.strings.str_len(spelled(records))
     grams.last[rows], grams.length[rows] = chars[np.arange(len(chars)), length - 1], length
     grams.occurrences[rows], grams.edges[rows] = count, records["edges"]
     grams.entropy[rows] = measures.entropy(count[:, None], records["spread"])
     has_han = np.bitwise_or.reduce(classes()[chars.T]) & HAN > 0
     grams.candidate[rows] = is_candidate(length, has_han, records["inside"], count)
-    return start + len(records)

@@ -3,17 +3,15 @@
 They come from the walk over the stored counts. Terms that the index does not count need one scan of the text.
 """
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from taoci.counting.measures import SCALE
 from taoci.measuring.grams import LEFT, RIGHT, Grams
-from taoci.measuring.literals import are_counted, counted_affixes, measure_literals
-from taoci.measuring.substrings import wanted_set
+from taoci.measuring.literals import are_counted, measure_literals
 from taoci.measuring.trie import rows_of, values_at
-from taoci.runtime.arrays import I64, U64, Array, Strings
+from taoci.runtime.arrays import I64, Array, Strings
 from taoci.runtime.work import Work
 from taoci.scoring.sums import SEEN_IN, SUMS, Sums
 from taoci.scoring.table import CHAR_BITS
@@ -34,20 +32,8 @@ def recount_doubtful(snapshot: Snapshot, min_count: int, sums: Sums) -> Sums:
     return sums
 
 
-def wanted_by(table: WordTable, max_len: int) -> U64:
-    """The strings that the walk must measure for this table's sake, however rare they are."""
-
-    def strings() -> Iterator[Strings]:
-        for piece in table.pieces:
-            words = piece.words()
-            counted = are_counted(words, max_len)
-            yield words[counted].astype(f"U{max_len}")
-            yield from counted_affixes(words[~counted], max_len)
-
-    return wanted_set(strings())
-
-
-def with_figures(snapshot: Snapshot, table: WordTable, grams: Grams, folder: Path, work: Work) -> FileRef:
+def with_figures(snapshot: Snapshot, table: WordTable, grams: Grams, least: int, folder: Path, work: Work) -> FileRef:
+    """The table with its figures. A word of the sweep leaves if it no longer occurs `least` times."""
     max_len = snapshot.manifest.max_len
     terms = [words[~are_counted(words, max_len)] for words in (piece.words() for piece in table.pieces)]
     bounds = np.cumsum([0, *map(len, terms)])
@@ -75,7 +61,7 @@ def with_figures(snapshot: Snapshot, table: WordTable, grams: Grams, folder: Pat
             columns[f"{name}_entropy"] = either(grams.entropy[:, side], some.entropy[:, side], SCALE)
             columns[f"{name}_edges"] = either(grams.edges[:, side], some.edges[:, side])
             columns[f"{name}s"] = either(None, some.sizes[:, side])
-        present = (columns["count"] > 0) | (columns["uses"] > 0)  # a word of the sweep may have been removed
+        present = (columns["count"] >= least) | (columns["uses"] > 0)
         kept = {name: column[present] for name, column in {"word": words, **columns}.items()}
         return pack(kept | {"neighbours": some.times << CHAR_BITS | some.neighbours})
 

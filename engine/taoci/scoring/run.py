@@ -13,7 +13,8 @@ from taoci.runtime.work import Work
 from taoci.scoring import sums
 from taoci.scoring.division import PartText, divide_into_parts
 from taoci.scoring.earlier import Parts, open_earlier
-from taoci.scoring.exact import recount_doubtful, wanted_by, with_figures
+from taoci.scoring.exact import recount_doubtful, with_figures
+from taoci.scoring.last_figures import keep_figures, updated_grams, wanted_by
 from taoci.scoring.need import Need, is_current
 from taoci.scoring.parts import Method, rank_on_worker, rank_parts, text_of
 from taoci.scoring.saving import Saver
@@ -60,13 +61,15 @@ class ScoringRun:
             return ScoreTable(snapshot.data, last, manifest, self._asked)
         measures, every_from = sweeps or need.figures or need.every, need.every_from(snapshot.characters)
         if measures:
-            file = self._measure(addends, sweeps, every_from)
+            is_summed = bool(last and len(addends) == 1 and is_current(last, manifest) and not last.every_from)
+            file, last_figures = self._measure(addends, is_summed, sweeps, every_from)
         else:
             recount = partial(recount_doubtful, snapshot, self._min_count)
             file = sums.add_up(addends, self._blocks, self._saver.folder, self._work, recount)
+            last_figures = last.last_figures if last else None
         text = manifest.generation, self._ranker.version, snapshot.characters, manifest.max_len
         since_sweep = (0, False) if is_due else (unswept, holds_removed)
-        scores = StoredScores(file, *text, self._min_count, measures, every_from, *since_sweep)
+        scores = StoredScores(file, *text, self._min_count, measures, every_from, *since_sweep, last_figures)
         self._saver.save_scores(scores, parts, self._earlier.damaged)
         return ScoreTable(self._saver.folder, scores, manifest, self._asked)
 
@@ -119,22 +122,36 @@ class ScoringRun:
         site, shares = Site(folder, work, advance, lambda _: None), slices(len(texts), _PARTS_A_THREAD * work.jobs)
         return (rank_parts(site, packs, texts[some], self._ranker, method) for some in shares)
 
-    def _measure(self, addends: list[sums.Addend], sweeps: bool, every_from: int) -> FileRef:
-        """Walk the stored counts: for the sweep, for the unranked candidates, and for every string's figures."""
-        snapshot, scratch, work, blocks = self._snapshot, self._scratch, self._work, self._blocks
-        table = WordTable(scratch, sums.add_up(addends, blocks, scratch, work))
-        spread, wanted = settings.spread_min_count(snapshot.characters), wanted_by(table, snapshot.manifest.max_len)
+    def _measure(
+        self, addends: list[sums.Addend], is_summed: bool, sweeps: bool, every_from: int
+    ) -> tuple[FileRef, FileRef | None]:
+        """The table with every string's figures, and the figures to keep for the next time."""
+        snapshot, folder, work = self._snapshot, self._saver.folder, self._work
+        table = addends[0].table if is_summed else self._added_up(addends)
+        if sweeps or every_from:
+            table, grams = self._with_frequent_strings(table, sweeps, every_from)
+        else:
+            grams = updated_grams(snapshot, table, self._earlier.last_figures, work)
+        file = with_figures(snapshot, table, grams, min(self._min_count, every_from or _NEVER), folder, work)
+        # A small text's table has every candidate, so it is always measured in full.
+        is_worth_keeping = self._is_default and not settings.is_small(snapshot.characters)
+        return file, keep_figures(snapshot, table, grams, folder, work) if is_worth_keeping else None
+
+    def _with_frequent_strings(self, table: WordTable, sweeps: bool, every_from: int) -> tuple[WordTable, Grams]:
+        """Walk all the stored counts, and add the sweep's words, or the unranked candidates, or both."""
+        snapshot, scratch, work = self._snapshot, self._scratch, self._work
+        spread, max_len = settings.spread_min_count(snapshot.characters), snapshot.manifest.max_len
         grams: Callable[[int], Grams] = lru_cache(1)(
-            lambda least: walk.frequent_grams(snapshot, least, work, wanted, self._min_count)
+            lambda least: walk.frequent_grams(snapshot, least, work, wanted_by(table, max_len, work), self._min_count)
         )
         addends = [sums.columns_addend(table, [name for name in sums.SUMS if not (sweeps and name in sums.OF_SWEEP)])]
         if sweeps:
-            swept = sweep(snapshot, table, grams(spread), self._ranker, spread, blocks, scratch, work)
+            swept = sweep(snapshot, table, grams(spread), self._ranker, spread, self._blocks, scratch, work)
             addends.append(sums.columns_addend(WordTable(scratch, swept), (*sums.OF_SWEEP, "example")))
-        found = grams(every_from or (spread if sweeps else _NEVER))
         if every_from:
-            others = other_candidates(found, every_from, scratch, work)
+            others = other_candidates(grams(every_from), every_from, scratch, work)
             addends.append(sums.columns_addend(WordTable(scratch, others), ["candidate"]))
-        if len(addends) > 1:
-            table = WordTable(scratch, sums.add_up(addends, blocks, scratch, work))
-        return with_figures(snapshot, table, found, self._saver.folder, work)
+        return self._added_up(addends), grams(every_from or spread)
+
+    def _added_up(self, addends: list[sums.Addend]) -> WordTable:
+        return WordTable(self._scratch, sums.add_up(addends, self._blocks, self._scratch, self._work))

@@ -29,7 +29,8 @@ class Saver:
     def save_scores(self, scores: StoredScores, parts: Iterable[RankedPart], damaged: Collection[FileRef]) -> None:
         """An index keeps the default table with its parts, and the last table of a lower minimum count."""
         manifest = self._wanted
-        others = [old for old in manifest.scores if is_default(old) != is_default(scores) and old.file not in damaged]
+        others = [old for old in manifest.scores if is_default(old) != is_default(scores)]
+        others = [old for old in others if not any(file in damaged for file in old.files())]
         others = [old for old in others if is_default(old) or is_current(old, manifest)]
         ranked = tuple(part._replace(settled=True) for part in parts) if is_default(scores) else manifest.ranked
         if obstacle := self._save(manifest._replace(scores=(*others, scores), ranked=ranked)):

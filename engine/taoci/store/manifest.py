@@ -64,6 +64,10 @@ class StoredScores(NamedTuple):
     every_from: int  # the count from which it holds every candidate, or 0
     unswept: int  # units of text that have come or gone since the last sweep
     holds_removed: bool  # whether that sweep read text that has since gone
+    last_figures: FileRef | None = None  # what the last measuring found, of this text or of an earlier one
+
+    def files(self) -> list[FileRef]:
+        return [self.file, self.last_figures] if self.last_figures else [self.file]
 
 
 class RankedPart(NamedTuple):
@@ -104,7 +108,7 @@ class Manifest(NamedTuple):
             yield from (section.file for section in segment.sections)
         yield from self.packs
         yield from [self.catalog] if self.catalog else []
-        yield from (scores.file for scores in self.scores)
+        yield from (file for scores in self.scores for file in scores.files())
         yield from (part.file for part in self.ranked)
 
 
@@ -146,6 +150,10 @@ def _parse(max_len: int, generation: str, *lists: Any) -> Manifest:
     def segment(sections: Any, *totals: int) -> Segment:
         return Segment(tuple(Section(FileRef(*file), *rest) for file, *rest in sections), *totals)
 
+    def stored_scores(file: Any, *rest: Any) -> StoredScores:
+        scores = StoredScores(FileRef(*file), *rest)
+        return scores._replace(last_figures=scores.last_figures and FileRef(*scores.last_figures))
+
     segments, packs, catalog, scores, staged, open_batch, ranked, longest = lists
     return Manifest(
         max_len,
@@ -153,7 +161,7 @@ def _parse(max_len: int, generation: str, *lists: Any) -> Manifest:
         tuple(segment(*fields) for fields in segments),
         tuple(FileRef(*fields) for fields in packs),
         FileRef(*catalog) if catalog else None,
-        tuple(StoredScores(FileRef(*file), *rest) for file, *rest in scores),
+        tuple(stored_scores(*fields) for fields in scores),
         tuple(Staged(segment(*fields), *rest) for fields, *rest in staged),
         open_batch,
         tuple(RankedPart(FileRef(*file), *rest) for file, *rest in ranked),

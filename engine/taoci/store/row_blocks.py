@@ -8,7 +8,6 @@ row's left one, then all the rows' own.
 
 import struct
 from bisect import bisect_right
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,76 +17,69 @@ from taoci.store.compression import decompress
 
 HEADER = struct.Struct("<HH?")  # rows, characters, whether there are top bytes
 
-# Tables for bytes.translate, from a row's head byte: to the number of its own characters,
-_OWN = bytes(max((head & 15) - (head >> 4), 0) for head in range(256))
-# for each depth, to the number of its characters beyond that,
-_BEYOND = [bytes(max((head & 15) - depth, 0) for head in range(256)) for depth in range(16)]
-# and to whether it shares no more than that with the row before it.
-_MAY_DIFFER = [bytes(head >> 4 <= depth for head in range(256)) for depth in range(16)]
+# A row's head byte, as the characters that it shares with the row before, and as its length.
+_SHARED, _LENGTH = np.divmod(np.arange(256), 16)
+_TO_OWN = bytes(np.maximum(_LENGTH - _SHARED, 0).astype(np.uint8))  # for bytes.translate
+# For each depth and head, the place of that character among the row's own, or far below 0 if it is none of them.
+_OFFSETS = [np.where((depth >= _SHARED) & (depth < _LENGTH), depth - _SHARED, -(1 << 30)) for depth in range(16)]
 
 
-class Block(NamedTuple):
-    """One block, decompressed."""
+class Block:
+    """One block, decompressed. The columns stay where they lie, since a query reads little of each."""
 
-    heads: bytes
-    small_counts: bytes
-    large_counts: bytes
-    planes: tuple[bytes, bytes, bytes]  # the characters' low, middle and top bytes; the last may be empty
+    def __init__(self, data: bytes) -> None:
+        self._rows, self._chars, self._has_top = rows, chars, _ = HEADER.unpack_from(data)
+        self._low = data[HEADER.size : HEADER.size + chars]
+        self._rest = decompress(data[HEADER.size + chars :])  # It starts with the heads.
+        self._heads = np.frombuffer(self._rest, np.uint8, rows)
+        self._shared = (self._heads >> 4).tobytes()
+        # Where each row's own characters start in a plane, and where the last row's end.
+        self._starts = np.frombuffer(b"\0" + self._rest[:rows].translate(_TO_OWN), np.uint8).astype(np.int64)
+        self._starts[0] = rows
+        self._places = np.add.accumulate(self._starts, out=self._starts).data
 
-    @classmethod
-    def of(cls, data: bytes) -> "Block":
-        rows, chars, has_top = HEADER.unpack_from(data)
-        low, rest = data[HEADER.size : HEADER.size + chars], decompress(data[HEADER.size + chars :])
-        top = 2 * rows + chars
-        end = top + chars * has_top
-        return cls(rest[:rows], rest[rows : 2 * rows], rest[end:], (low, rest[2 * rows : top], rest[top:end]))
-
-    def starts(self) -> I64:
-        """Where each row's own characters start in the planes, and where the last row's end."""
-        starts = np.frombuffer(b"\0" + self.heads.translate(_OWN), np.uint8).astype(np.int64)
-        starts[0] = len(self.heads)
-        return np.add.accumulate(starts, out=starts)
-
-    def find(self, starts: I64, string: str) -> tuple[int, int]:
+    def find(self, string: str) -> tuple[int, int]:
         """The range of the rows that start with the string."""
-        heads, (low, middle, top), places = self.heads, self.planes, starts.data
-        start, stop = 0, len(heads)
-        for depth in range(len(string)):
-            char, at, end = ord(string[depth]), places[start] - 1, places[stop]
-            first, second = char & 255, char >> 8 & 255
+        low, rest, shared, places = self._low, self._rest, self._shared, self._places
+        start, stop, middle = 0, self._rows, 2 * self._rows
+        for depth, char in enumerate(map(ord, string)):
+            at, end, first, second = places[start] - 1, places[stop], char & 255, char >> 8 & 255
             # Of the rows with this character at this depth, the first has it among its own characters.
             while (at := low.find(first, at + 1, end)) >= 0:
-                if middle[at] == second and (top[at] if top else 0) == char >> 16:
-                    start = bisect_right(places, at) - 1
-                    if (heads[start] >> 4) + at - places[start] == depth:
+                if rest[middle + at] == second and (self._has_top and rest[middle + self._chars + at]) == char >> 16:
+                    row = start if at < places[start + 1] else bisect_right(places, at, start, stop) - 1
+                    if shared[row] + at - places[row] == depth:
                         break
             else:
                 return 0, 0
-            following = heads[start + 1 : stop].translate(_MAY_DIFFER[depth]).find(1)
-            stop = stop if following < 0 else start + 1 + following
+            following = shared.find(depth, row + 1, stop)
+            start, stop = row, stop if following < 0 else following
         return start, stop
 
     def counts(self, start: int, stop: int) -> I64:
-        small = self.small_counts
-        counts = np.frombuffer(small[start:stop], np.uint8).astype(np.int64)
-        if large := self.large_counts[8 * small.count(0, 0, start) : 8 * small.count(0, 0, stop)]:
-            counts[counts == 0] = np.frombuffer(large, np.int64)
+        rows, rest = self._rows, self._rest
+        small = rest[rows + start : rows + stop]
+        counts = np.frombuffer(small, np.uint8).astype(np.int64)
+        if 0 in small:
+            large = 2 * rows + self._chars * (1 + self._has_top) + 8 * rest.count(0, rows, rows + start)
+            counts[counts == 0] = np.frombuffer(rest, np.int64, small.count(0), large)
         return counts
 
     def total(self, start: int, stop: int) -> int:
-        small = self.small_counts[start:stop]
+        small = self._rest[self._rows + start : self._rows + stop]
         return int(self.counts(start, stop).sum()) if 0 in small else sum(small)
 
-    def neighbours(self, starts: I64, start: int, stop: int, depth: int) -> tuple[Histogram, Histogram]:
+    def neighbours(self, start: int, stop: int, depth: int) -> tuple[Histogram, Histogram]:
         """The left and right neighbours of the string of `depth` characters that these rows start with."""
-        heads, counts = self.heads[start:stop], self.counts(start, stop)
-        first, end = starts.item(start), starts.item(stop)
-        points = bytearray(4 * (len(heads) + end - first))  # the left characters, and then the rows' own
-        for rank, plane in enumerate(filter(None, self.planes)):
-            points[rank::4] = plane[start:stop] + plane[first:end]
-        chars = np.frombuffer(points, np.uint32)
-        branches = np.frombuffer(heads.translate(_MAY_DIFFER[depth]), np.bool_).nonzero()[0]
-        # The character at `depth` lies this far before the end of its row. A row that is too short has an edge there.
-        back = np.frombuffer(heads.translate(_BEYOND[depth]), np.uint8)[branches]
-        right = chars.take(starts[start + 1 : stop + 1][branches] - back + (len(heads) - first), mode="clip")
-        return Histogram(chars[: len(heads)], counts), Histogram(right * (back > 0), np.add.reduceat(counts, branches))
+        size, first, end, rest = stop - start, self._places[start], self._places[stop], self._rest
+        points = bytearray(4 * (size + end - first))  # the left characters, and then the rows' own
+        points[::4] = self._low[start:stop] + self._low[first:end]
+        for rank in range(1, 2 + self._has_top):
+            at = 2 * self._rows + (rank - 1) * self._chars
+            points[rank::4] = rest[at + start : at + stop] + rest[at + first : at + end]
+        chars, counts = np.frombuffer(points, np.uint32), self.counts(start, stop)
+        # A row that lacks the character at `depth` among its own shares it with the last row that has it.
+        places = self._starts[start:stop] + _OFFSETS[depth].take(self._heads[start:stop])
+        places = np.maximum.accumulate(places)
+        right = chars.take(places + (size - first), mode="clip") * (places >= 0)
+        return Histogram(chars[:size], counts), Histogram(right, counts)

@@ -1,16 +1,16 @@
-"""Reading a segment: the figures of one string, or the blocks of a key range."""
+"""Reading one string's count and neighbours from a segment."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import lru_cache, partial
+from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import AnyStr, NamedTuple
 
 import msgpack
 import numpy as np
 
 from taoci.counting.rows import LAST_KEY, Histogram
-from taoci.runtime.arrays import I64
 from taoci.store.compression import compress_array, decompress, decompress_array
 from taoci.store.manifest import Segment
 from taoci.store.row_blocks import Block
@@ -20,8 +20,8 @@ _CHAR_BITS = 18
 _LAST_KEY = LAST_KEY.encode()
 _KEPT_DIRECTORIES = 1024  # about 80 KB each, over all segments
 
-# Blocks already decompressed, with their `starts`, by file, record and place. Related strings often lie in one block.
-Unpacked = dict[tuple[SealedFile, int, int], tuple[Block, I64]]
+# Blocks already decompressed, by file, record and place. Related strings often lie in one block.
+Unpacked = dict[tuple[SealedFile, int, int], Block]
 
 
 class Directory(NamedTuple):
@@ -30,10 +30,6 @@ class Directory(NamedTuple):
     keys: list[bytes]  # of each block's first row; block i is frame i + 1
     counts: dict[bytes, int]  # in this shard, of each single character and each string that spans many rows
     summaries: dict[bytes, int]  # for strings that span more still, the first of their two histogram frames
-
-    def places(self, low: bytes, high: bytes) -> range:
-        """The frames of the blocks that may hold rows with low <= key < high."""
-        return range(bisect_right(self.keys, low) or 1, bisect_left(self.keys, high) + 1)
 
 
 def pack_histogram(histogram: Histogram) -> bytes:
@@ -50,57 +46,69 @@ def _read_directory(shards: list[tuple[SealedFile, int]], shard: int) -> Directo
     return Directory(*msgpack.unpackb(decompress(file.frame(record, 0)), raw=True))
 
 
+def _first_from(keys: Sequence[AnyStr], low: AnyStr, at: int) -> int:
+    """As `bisect_left`, for a place that is at `at` or just after it."""
+    while at < len(keys) and keys[at] < low:
+        at += 1
+    return at
+
+
 class SegmentReader:
     def __init__(self, folder: Path, segment: Segment, share: float = 1) -> None:
         """Open all the segment's files. `share` is how much of the cache of directories it may use."""
         self.firsts = [key for section in segment.sections for key in section.firsts]
-        self._lasts = [key for section in segment.sections for key in section.lasts]
-        self._shards: list[tuple[SealedFile, int]] = []
+        self.lasts = [key for section in segment.sections for key in section.lasts]
+        self.shards: list[tuple[SealedFile, int]] = []
         for section in segment.sections:
             file = SealedFile(folder, section.file)
-            self._shards += ((file, record) for record in range(len(section.firsts)))
-        self._directory = lru_cache(max(4, int(_KEPT_DIRECTORIES * share)))(partial(_read_directory, self._shards))
+            self.shards += ((file, record) for record in range(len(section.firsts)))
+        self._directory = lru_cache(max(4, int(_KEPT_DIRECTORIES * share)))(partial(_read_directory, self.shards))
 
-    def _shards_in(self, low: str, high: str) -> range:
-        return range(bisect_left(self._lasts, low), bisect_left(self.firsts, high))
+    def shards_in(self, low: str, high: str) -> range:
+        first = bisect_left(self.lasts, low)
+        return range(first, _first_from(self.firsts, high, first))
 
-    def block_keys(self) -> Iterator[str]:
-        for shard in range(len(self._shards)):
-            yield from map(bytes.decode, self._directory(shard).keys)
+    def block_keys(self, shard: int) -> list[bytes]:
+        """Quicker than reading the whole directory."""
+        file, record = self.shards[shard]
+        directory = msgpack.Unpacker(BytesIO(decompress(file.frame(record, 0))), raw=True)
+        directory.read_array_header()
+        keys: list[bytes] = directory.unpack()
+        return keys
 
-    def blocks(self, low: str, high: str) -> Iterator[bytes]:
-        """The blocks that may hold rows with low <= key < high."""
-        for shard in self._shards_in(low, high):
-            file, record = self._shards[shard]
-            for place in self._directory(shard).places(low.encode(), high.encode()):
-                yield file.frame(record, place)
-
-    def _rows_of(self, string: str, shard: int, unpacked: Unpacked) -> Iterator[tuple[Block, I64, int, int]]:
-        (file, record), directory, key = self._shards[shard], self._directory(shard), string.encode()
-        for place in directory.places(key, key + _LAST_KEY):
-            if not (opened := unpacked.get((file, record, place))):
-                block = Block.of(file.frame(record, place))
-                opened = unpacked[file, record, place] = block, block.starts()
-            start, stop = opened[0].find(opened[1], string)
-            if start < stop:
-                yield *opened, start, stop
+    def _blocks(self, shard: int, keys: list[bytes], string: bytes, unpacked: Unpacked) -> list[Block]:
+        """Those that may hold rows which start with the string."""
+        (file, record), blocks = self.shards[shard], []
+        after = bisect_right(keys, string)
+        for place in range(after or 1, _first_from(keys, string + _LAST_KEY, after) + 1):
+            if (block := unpacked.get((file, record, place))) is None:
+                block = unpacked[file, record, place] = Block(file.frame(record, place))
+            blocks.append(block)
+        return blocks
 
     def count(self, string: str, unpacked: Unpacked) -> int:
-        count = 0
-        for shard in self._shards_in(string, string + LAST_KEY):
-            if (stored := self._directory(shard).counts.get(string.encode())) is not None:
+        count, encoded = 0, string.encode()
+        for shard in self.shards_in(string, string + LAST_KEY):
+            keys, counts, _ = self._directory(shard)
+            if (stored := counts.get(encoded)) is not None:
                 count += stored
             elif len(string) > 1:
-                for block, _, start, stop in self._rows_of(string, shard, unpacked):
-                    count += block.total(start, stop)
+                for block in self._blocks(shard, keys, encoded, unpacked):
+                    count += block.total(*block.find(string))
         return count
 
-    def neighbours(self, string: str, unpacked: Unpacked) -> Iterator[tuple[Histogram, Histogram]]:
+    def neighbours(self, string: str, unpacked: Unpacked) -> list[tuple[Histogram, Histogram]]:
         """Left and right histograms that add up to the string's."""
-        for shard in self._shards_in(string, string + LAST_KEY):
-            if place := self._directory(shard).summaries.get(string.encode()):
-                file, record = self._shards[shard]
-                yield _unpack_histogram(file.frame(record, place)), _unpack_histogram(file.frame(record, place + 1))
-            else:
-                for block, starts, start, stop in self._rows_of(string, shard, unpacked):
-                    yield block.neighbours(starts, start, stop, len(string))
+        found, encoded = [], string.encode()
+        for shard in self.shards_in(string, string + LAST_KEY):
+            (file, record), (keys, _, summaries) = self.shards[shard], self._directory(shard)
+            if place := summaries.get(encoded):
+                found.append(
+                    (_unpack_histogram(file.frame(record, place)), _unpack_histogram(file.frame(record, place + 1)))
+                )
+                continue
+            for block in self._blocks(shard, keys, encoded, unpacked):
+                start, stop = block.find(string)
+                if start < stop:
+                    found.append(block.neighbours(start, stop, len(string)))
+        return found

@@ -40,5 +40,6 @@ def _without_traces(manifest: Manifest, damaged: Container[FileRef], update: Upd
 
     ranked = tuple(part for part in manifest.ranked if is_clean(part.file))
     has_all_parts = all(part in ranked for part in manifest.ranked if part.settled)
-    scores = (table for table in manifest.scores if has_all_parts and not table.holds_removed and is_clean(table.file))
+    usable = (table for table in manifest.scores if has_all_parts and not table.holds_removed)
+    scores = (table for table in usable if all(map(is_clean, table.files())))
     return manifest._replace(ranked=ranked, scores=tuple(scores))

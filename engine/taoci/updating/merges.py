@@ -5,7 +5,7 @@ from itertools import chain
 
 from taoci.counting.rows import Rows
 from taoci.store.manifest import Section, Segment
-from taoci.store.ranges import KeyRange, plan_ranges, read_range
+from taoci.store.ranges import KeyRange, RangeReader
 from taoci.store.row_packing import write_section
 from taoci.store.snapshot import open_segments
 from taoci.updating.jobs import Job, Runner, Site
@@ -15,7 +15,7 @@ _SECTIONS_SENT = 4  # in a job for another machine
 
 def merge_segments(segments: Sequence[Segment], max_len: int, runner: Runner) -> Segment:
     work = runner.work
-    ranges = plan_ranges(open_segments(runner.writer.data, segments), work.sizes)
+    ranges = RangeReader(open_segments(runner.writer.data, segments), max_len).plan(work.sizes)
     sections, rest = [], ranges
     while rest:
         taken = work.section_rows(len(rest) * work.sizes.shard_rows) // work.sizes.shard_rows
@@ -44,11 +44,11 @@ def merge_sections(
     site: Site, segments: Sequence[Segment], sections: list[list[KeyRange]], max_len: int
 ) -> list[Section]:
     """A job: write a section for each list of key ranges."""
-    readers = open_segments(site.folder, segments)
+    reader = RangeReader(open_segments(site.folder, segments), max_len)
 
     def merged(ranges: list[KeyRange]) -> Iterator[Rows]:
         for keys in ranges:
-            yield read_range(readers, keys, max_len)
+            yield reader.merged(keys)
             site.advance(1)
 
     def write(ranges: list[KeyRange]) -> Section:
