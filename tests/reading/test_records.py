@@ -316,3 +316,16 @@ def test_an_ambiguous_file_in_a_folder_fails_alone(tmp_path):
     (reader,) = readers(find_inputs([tmp_path]).inputs[0], ReadOptions())
     with pytest.raises(InputError, match="several fields"):
         list(reader.runs())
+
+
+@pytest.mark.parametrize("row_end", ["\n", "\r\n", "\r\r\n"])
+def test_a_bare_cr_in_a_cell_ends_a_line_and_not_the_row(read_runs, chunk_size, row_end):
+    rows = ["id,text,stars", *["1,苔灯亮了。\r潮汐退了。,5", '2,"雾屿\r到了。",4'] * 40]
+    runs, reader = read_runs("a.csv", row_end.join([*rows, ""]))
+    assert "".join(run.text for run in runs) == "苔灯亮了。\n潮汐退了。\n雾屿\n到了。\n" * 40
+    assert (sum(len(run.ends) for run in runs), reader.notices) == (80, [])
+
+
+def test_rows_may_all_end_in_a_bare_cr(read, chunk_size):
+    text, _ = read("a.csv", "id,text\r" + '1,"苔灯亮了。\n潮汐退了。"\r2,雾屿到了。\r' * 40)
+    assert text == "苔灯亮了。\n潮汐退了。\n雾屿到了。\n" * 40

@@ -60,12 +60,15 @@ def check_encoding(name: str) -> None:
 def decode(
     chunks: Iterator[bytes], given: str | None, source: Input, notices: list[str], look_ahead: bool = True
 ) -> Iterator[str]:
-    """The text of `chunks`, with no BOM, "\\n" for every line end and U+FFFD for each bad byte."""
-    skip = "\ufeff"  # what to drop if the next piece starts with it: the BOM, or the rest of a CR LF
+    """The text of `chunks`, with no BOM, and U+FFFD for each bad byte. No piece ends inside a CR LF or a CR CR LF."""
+    bom, held = "\ufeff", ""
     for text in filter(None, _decode(chunks, given and codecs.lookup(given).name, source, notices, look_ahead)):
-        text, skip = text.removeprefix(skip), "\n" if text[-1] == "\r" else ""
-        if text:
-            yield with_line_feeds(text)
+        text, bom = held + text.removeprefix(bom), ""
+        held = text[-2:][len(text[-2:].rstrip("\r")) :]
+        if text := text.removesuffix(held):
+            yield text
+    if held:
+        yield held
 
 
 def with_line_feeds(text: str) -> str:

@@ -15,7 +15,7 @@ from typing import IO, TYPE_CHECKING
 
 from taoci.errors import InputError, StorageError, TaociError, UsageError
 from taoci.reading.chunks import CHUNK_BYTES, decompressed, stored_chunks
-from taoci.reading.decoding import decode
+from taoci.reading.decoding import decode, with_line_feeds
 from taoci.reading.inputs import Input, cannot_read
 from taoci.reading.kinds import suffix_of
 from taoci.reading.options import ReadOptions
@@ -96,11 +96,13 @@ class OpenFile:
     def head(self) -> str:
         """The first piece of `texts`, by which to tell the format. It is not used up."""
         if self._head is None:
-            self._head = next(self._texts, "")
+            first = next(self._texts, "")
+            self._head, self._texts = with_line_feeds(first), chain([first] if first else [], self._texts)
         return self._head
 
-    def texts(self) -> Iterator[str]:
-        return chain((self.head,), self._texts) if self.head else self._texts
+    def texts(self, keep_line_ends: bool = False) -> Iterator[str]:
+        """The text in pieces. Every line end is "\\n", unless they are to be kept as they were saved."""
+        return self._texts if keep_line_ends else map(with_line_feeds, self._texts)
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:

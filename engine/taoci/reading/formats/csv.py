@@ -2,19 +2,31 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import chain
 
+from taoci.reading.decoding import with_line_feeds
 from taoci.reading.formats.csv_layout import Layout, Row, column_names, find_layout, is_later_header
 from taoci.reading.guesses import Guess
 from taoci.reading.opened import OpenFile
 from taoci.reading.records import MAX_RECORD_CHARACTERS, Records, Soundness, too_long, whole_lines
 
 _MAX_CUT_LINES = 50  # with more after it, an unclosed quote is a slip, not a file that was cut short
+_BARE_CR = re.compile(r"\r(?!\r?\n|\ufffd*\Z)")  # A file may be cut short inside a line end.
+_BREAK_IN_CELL = "\udc0d"  # It hides a bare CR from the csv module. No decoded text holds a lone surrogate.
 
 
 def read(file: OpenFile) -> Iterator[Records]:
-    return read_table(file, file.texts(), file.label, "\t,;|" if file.suffix == "tsv" else ",\t;|")
+    return read_table(file, _texts(file), file.label, "\t,;|" if file.suffix == "tsv" else ",\t;|")
+
+
+def _texts(file: OpenFile) -> Iterator[str]:
+    """The first line shows how rows end. If that is with a line feed, a bare CR is a line break inside a cell."""
+    first = next(pieces := file.texts(keep_line_ends=True), "")
+    rows_end_in_cr = _BARE_CR.search(first, 0, first.find("\n") + 1 or len(first))
+    for piece in chain([first], pieces):
+        yield with_line_feeds(piece if rows_end_in_cr else _BARE_CR.sub(_BREAK_IN_CELL, piece))
 
 
 def read_table(file: OpenFile, pieces: Iterator[str], label: str, separators: str) -> Iterator[Records]:
@@ -78,6 +90,8 @@ class _Parser:
         self._awaited = min(size, MAX_RECORD_CHARACTERS - size)
         self._first_line += done
         rows, self._rows = self._rows, []
+        if _BREAK_IN_CELL in "".join(lines[:done]):
+            rows = [{name: cell.replace(_BREAK_IN_CELL, "\n") for name, cell in row.items()} for row in rows]
         self.soundness.sound += len(rows)
         return Records(rows, self.soundness.label)
 
