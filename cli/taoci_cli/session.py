@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import taoci
 from taoci_cli.progress import bar
 from taoci_cli.terminal import say
 
+_say_once = cache(say)  # `--like FILE --known FILE` reads one file twice
+
 
 def show(event: taoci.Progress | taoci.Notice) -> None:
     if isinstance(event, taoci.Notice):
-        say(event.message)
+        _say_once(event.message)
         bar.resume()
     else:
         bar.update(event)
@@ -25,7 +28,7 @@ def read_words(path: str) -> set[str]:
     notices: list[str] = []
     words = taoci.read_words(path, notices)
     for notice in notices:
-        say(notice)
+        _say_once(notice)
     return words
 
 

@@ -34,6 +34,7 @@ def test_under_likeness_each_decision_orders_the_words_below_the_one_on_show(ind
         shows_first(page, [*seen, following, *rest])
         assert page.word == following
     page.shows("#learning", "3 accepted and 1 rejected")
+    page.shows("#figures .likeness dd", page.texts("#rows [aria-selected=true] .last"))
 
 
 def test_more_like_this_learns_from_one_word_and_later_decisions_and_leads_back(index, store, site, visit):

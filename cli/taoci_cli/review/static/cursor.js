@@ -67,6 +67,14 @@ export class Cursor {
     return this.#go(() => (isLast ? { row: null, place: place + 1, listed: false } : this.#at(place + 1)), { asked });
   }
 
+  /** The list has been ordered again, which changes the likeness of the word on show. */
+  async renewLikeness() {
+    const row = this.listed && (await this.#list.row(this.place));
+    if (!row || row.word !== this.row?.word) return;
+    this.row = { ...this.row, likeness: row.likeness };
+    this.#changed();
+  }
+
   dropRange() {
     this.from = null;
     this.#changed();

@@ -54,7 +54,8 @@ export class Learning {
       if (lowest() > after) continue;
       this.#spare = name;
       list.changeOver(answer);
-      return this.describe(answer.examples);
+      this.describe(answer.examples);
+      return cursor.renewLikeness();
     }
   });
 }
