@@ -115,22 +115,20 @@ def test_a_score_that_is_being_typed_starts_no_pass(page):
     page.shows("#command", "--min-score 0 ")
 
 
-def test_quick_clicks_each_decide_a_word(index, page):
+def test_quick_clicks_each_decide_a_word_and_one_during_a_save_is_refused_in_words(index, page):
     for number in range(8):  # A browser counts clicks that are 300 ms apart as one series.
         click = "const click = new MouseEvent('click', {bubbles: true, detail: arguments[0]});"
         later = "Object.defineProperty(click, 'timeStamp', {value: 1e9 + 300 * arguments[0]});"
         page.run(f"{click} {later} $('#accept').dispatchEvent(click)", number + 1)
         page.settle()
-    assert index.decisions.accepted() == set(listed(index)[:8])
-
-
-def test_a_click_during_a_save_is_refused_in_words(index, page):
     words = listed(index)
+    assert index.decisions.accepted() == set(words[:8])
+
     page.run("$('#accept').click(); $('#accept').click()")
-    page.settle().shows("#last", f"during the save, and did nothing. Saved: {words[0]}")
+    page.settle().shows("#last", f"during the save, and did nothing. Saved: {words[8]}")
     page.press("a")
-    assert page.text("#last").startswith(f"Saved: {words[1]}")
-    assert index.decisions.accepted() == set(words[:2])
+    assert page.text("#last").startswith(f"Saved: {words[9]}")
+    assert index.decisions.accepted() == set(words[:10])
 
 
 def test_a_heading_sorts_a_list_of_trends(dated, site, visit):
