@@ -102,5 +102,6 @@ def matchable(pages: Iterable[Page], alphabet: Alphabet, context: ExportContext)
     if counts:
         words = np.array(list(counts))
         page = {"word": words, "count": np.array(list(counts.values())), "kind": np.array(list(kinds.values()))}
-        keys = hashes(code_points(words))
-        yield rows_of(page, ~np.isin(keys, np.concatenate(written)) & ~context.corpus.hides(words))
+        keys, taken = hashes(code_points(words)), np.sort(np.concatenate(written))
+        is_new = taken.searchsorted(keys) == taken.searchsorted(keys, "right")  # np.isin is far slower
+        yield rows_of(page, is_new & ~context.corpus.hides(words))
