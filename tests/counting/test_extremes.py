@@ -4,15 +4,12 @@ import gc
 import random
 import weakref
 
-import numpy as np
 import pytest
-import zstandard
 
 import taoci
 from reference import Reference, assert_figures, assert_scores, random_text
 from taoci.runtime import work
 from taoci.runtime.budget import MINIMUM, Budget
-from taoci.store.compression import compress_columns, decompress
 from taoci.store.writer import writing
 from taoci.text.characters import fold, is_word
 from taoci.updating import chunks
@@ -105,10 +102,3 @@ def test_the_merge_policy_keeps_segments_few_and_rewrites_little():
         assert len(sizes) <= TIER_WIDTH + 4
     assert sum(sizes) == 2000
     assert written <= 3 * RATIO * 2000
-
-
-@pytest.mark.parametrize("features", [zstandard.backend_features, set()], ids=["this build", "the system's zstd"])
-def test_each_build_of_zstandard_gives_a_frame_for_each_block(monkeypatch, features):
-    monkeypatch.setattr(zstandard, "backend_features", features)
-    frames = compress_columns(np.frombuffer(b"abbcccspare", np.uint8), np.array([1, 3, 6]))
-    assert list(map(decompress, frames)) == [b"a", b"bb", b"ccc"]

@@ -5,7 +5,6 @@ since it makes a new context for each frame, which would slow a query by a fifth
 """
 
 import threading
-from typing import Any
 
 import numpy as np
 import zstandard
@@ -30,14 +29,9 @@ def compress(data: bytes) -> bytes:
     return _contexts.text.compress(data)
 
 
-def compress_columns(data: Array, ends: Array) -> list[Any]:
-    """A frame for each stretch of `data`, as a buffer. One call makes them all, so that threads seldom pass the GIL."""
-    starts = np.append(0, ends[:-1])
-    if "multi_compress_to_buffer" not in zstandard.backend_features:  # a build with the system's own zstd lacks it
-        return [_contexts.columns.compress(data[start:end].data) for start, end in zip(starts, ends, strict=True)]
-    stretches = np.column_stack((starts, ends - starts)).astype(np.uint64).tobytes()
-    frames: Any = _contexts.columns.multi_compress_to_buffer(zstandard.BufferWithSegments(data.data, stretches))
-    return list(frames)
+def compress_columns(blocks: list[memoryview]) -> list[bytes]:
+    """Each call releases the GIL. With no Python between the calls, another thread seldom has to wait for it."""
+    return list(map(_contexts.columns.compress, blocks))
 
 
 def decompress(data: bytes | memoryview) -> bytes:

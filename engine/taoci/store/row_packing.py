@@ -1,6 +1,7 @@
 """Writing rows: each shard becomes one record of a sealed file."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,8 +65,9 @@ def _pack_blocks(rows: Rows, max_len: int, block_rows: int) -> tuple[list[bytes]
     layout = np.empty((len(firsts) - 1, 4), np.int64)
     _lay_out(rows, block_rows, keys, np.empty(block_rows * (max_len + 2), np.uint32), low, rest, layout)
 
+    frames = compress_columns([rest.data[start:end] for start, end in pairwise([0, *layout[:, 3].tolist()])])
     blocks, at = [], 0
-    for (count, chars, has_top, _), frame in zip(layout.tolist(), compress_columns(rest, layout[:, 3]), strict=True):
+    for (count, chars, has_top, _), frame in zip(layout.tolist(), frames, strict=True):
         blocks.append(b"".join((HEADER.pack(count, chars, has_top), low.data[at : at + chars], frame)))
         at += chars
     return blocks, as_strings(keys)
