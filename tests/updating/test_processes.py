@@ -18,7 +18,8 @@ def test_a_child_process_reads_the_later_files_or_else_this_one_does(tmp_path, f
     (folder / "7.json").write_bytes(b'{"text": ')
     read_here, events, readers = [], [], sources.readers
     monkeypatch.setattr(sources, "readers", lambda file, *rest: read_here.append(file) or readers(file, *rest))
-    monkeypatch.setattr(processes, "_START_BYTES", 1)
+    monkeypatch.setattr(processes, "_LEAST_SHARE_BYTES", 1)
+    monkeypatch.setattr(processes, "_HEAD_START_BYTES", 0)
     if child == "crashes":
         monkeypatch.setenv("PYTHONHASHSEED", "no number")
 

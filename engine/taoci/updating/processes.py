@@ -18,8 +18,10 @@ from taoci.runtime.work import Work
 from taoci.store.sealed import FileRef
 from taoci.updating.jobs import Item, Job, Result, Runner, Site
 
-_FILE_BYTES = 12_000  # Besides its text, each file takes as long as this many bytes do.
-_START_BYTES = 50_000_000  # ... and so does starting a process
+# Reading is weighed in bytes of plain text.
+_FILE_BYTES = 12_000  # what each file costs besides its text
+_HEAD_START_BYTES = 25_000_000  # what this process reads while a child is starting
+_LEAST_SHARE_BYTES = 100_000_000  # Less is not worth a process.
 _REPORT_SECONDS = 0.1
 
 
@@ -29,14 +31,14 @@ class ProcessRunner(Runner):
     def share_out(self, items: Sequence[Item], weights: Sequence[int], limit: int) -> list[list[Item]]:
         """One share, unless there is enough to read and it divides evenly. `weights` are the files' sizes."""
         work, total = self.work, sum(weights) + _FILE_BYTES * len(weights)
-        processes = min(work.jobs, 1 + work.memory // INTERPRETER, total // (2 * _START_BYTES))
+        processes = min(work.jobs, 1 + work.memory // INTERPRETER, total // _LEAST_SHARE_BYTES)
         has_python = Path(sys.executable or "").name.startswith("python")  # and not a program that embeds it
         if processes < 2 or not has_python or max(weights) > total / processes / 2:
             return [list(items)]
         shares: list[list[Item]] = [[] for _ in range(processes)]
-        done = -_START_BYTES  # this process reads on while the others start
+        done = -_HEAD_START_BYTES
         for item, weight in zip(items, weights, strict=True):
-            shares[max(done, 0) * processes // (total - _START_BYTES)].append(item)
+            shares[max(done, 0) * processes // (total - _HEAD_START_BYTES)].append(item)
             done += weight + _FILE_BYTES
         return shares
 
