@@ -65,7 +65,7 @@ def test_a_chunk_is_freed_before_the_next_is_loaded(tmp_path, tiny, monkeypatch)
     def watched(*arguments):
         assert all(earlier() is None for earlier in loaded)
         chunk = load(*arguments)
-        loaded.append(weakref.ref(chunk.positions))
+        loaded.append(weakref.ref(chunk.codes))
         return chunk
 
     monkeypatch.setattr(chunks, "load_chunk", watched)

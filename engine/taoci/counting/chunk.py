@@ -1,14 +1,18 @@
-"""A chunk of text in memory, with its positions dealt into shards that can be sorted one by one."""
+"""A chunk of text in memory, with its positions dealt into shards that can be sorted one by one.
+
+A position takes twice the room of a character. So a large chunk is dealt in several passes, each for a range of first
+characters. That lets chunks be larger, and fewer segments make an index smaller and quicker to read.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from taoci.runtime.arrays import I64, U16, U32, Array
 from taoci.runtime.groups import in_groups
-from taoci.runtime.kernels import kernel, prefetch
+from taoci.runtime.kernels import kernel, leading_zeros, prefetch
 from taoci.runtime.work import Work
 from taoci.text.blocks import AFTER, BEFORE
 from taoci.text.characters import WORD_LIMIT, classes
@@ -17,6 +21,7 @@ from taoci.text.utf16 import read_point
 _CODES = 1 << 16
 _LEFT = -1  # as an offset from a position
 _LARGE_BUCKET = 1 << 23
+u64 = np.uint64
 
 
 class AlphabetOverflowError(Exception):
@@ -26,8 +31,13 @@ class AlphabetOverflowError(Exception):
 class Chunk(NamedTuple):
     codes: U16  # the text, as indexes into `alphabet`; 0 is an edge
     alphabet: U32  # code points, in order
-    positions: U32  # of every word character, by its code
-    bounds: I64  # code c has positions[bounds[c] : bounds[c + 1]]
+    stripes: list[I64]  # for each thread, where the body of each of its blocks starts and stops in `codes`
+    counts: I64  # [stripe, code]: how often the code stands in those bodies
+
+    @property
+    def bounds(self) -> I64:
+        """In the order of their codes, code c has the word characters bounds[c] to bounds[c + 1]."""
+        return np.concatenate(([0], self.counts.sum(axis=0).cumsum()))
 
 
 class Shard(NamedTuple):
@@ -40,9 +50,9 @@ class Shard(NamedTuple):
 
 
 def load_chunk(units: Sequence[int], read_block: Callable[[int], bytes], work: Work) -> Chunk:
-    """Read blocks whose bodies have these sizes, and sort their positions by first character."""
+    """Read blocks whose bodies have these sizes, and number their characters."""
     starts = np.concatenate(([0], np.cumsum(np.add(units, BEFORE + AFTER))))
-    codes = np.empty(starts[-1], np.uint16)
+    codes = np.empty(starts[-1] + 64, np.uint16)  # `_deal` reads past the end
     cuts = np.searchsorted(starts, np.linspace(0, starts[-1], work.jobs + 1)).tolist()
     stripes = [(first, last) for first, last in pairwise(cuts) if first < last]
 
@@ -61,22 +71,14 @@ def load_chunk(units: Sequence[int], read_block: Callable[[int], bytes], work: W
     alphabet = np.concatenate(([0], letters)).astype(np.uint32)
     code_of = np.zeros(WORD_LIMIT, np.uint16)
     code_of[alphabet] = np.arange(len(alphabet))
-    shares = np.array([stripe[alphabet] for stripe in counts], np.int64)
-    shares[:, 0] = 0
-    bounds = np.concatenate(([0], np.cumsum(shares.sum(axis=0))))
-    cursors = bounds[:-1] + np.cumsum(shares, axis=0) - shares
-    # Edges are filed too, which saves a branch. Each thread overwrites one spare place, in a cache line of its own.
-    cursors[:, 0] = bounds[-1] + 32 * np.arange(len(stripes))
-    positions = np.empty(bounds[-1] + 32 * len(stripes), np.uint32)
+    by_code = np.array([stripe[alphabet] for stripe in counts], np.int64)
 
-    def deal(number: int) -> None:
-        first, last = stripes[number]
-        for start in range(first, last, 256):
-            work.checkpoint()
-            _deal(codes, starts[start : min(start + 256, last) + 1], code_of, cursors[number], positions)
+    def encode(stripe: tuple[int, int]) -> I64:
+        bodies = np.empty((stripe[1] - stripe[0], 2), np.int64)
+        _encode(codes, starts[stripe[0] : stripe[1] + 1], code_of, bodies)
+        return bodies
 
-    list(work.map(deal, range(len(stripes))))
-    return Chunk(codes, alphabet, positions[: bounds[-1]], bounds)
+    return Chunk(codes, alphabet, list(work.map(encode, stripes)), by_code * (alphabet > 0))
 
 
 @kernel
@@ -89,51 +91,78 @@ def _tally(units: Array, starts: Array, counts: Array, in_context: Array) -> Non
             point, at = read_point(units, at, stop)
             if point < WORD_LIMIT:
                 if in_body:
-                    counts[np.uint64(point)] += 1
+                    counts[u64(point)] += 1
                 else:
                     in_context[point] = True
 
 
 @kernel
-def _deal(text: Array, starts: Array, code_of: Array, cursors: Array, positions: Array) -> None:
-    """Turn UTF-16 into codes in place, and file each position of a body under its code."""
-    for block in range(len(starts) - 1):
-        at, stop = starts[block], starts[block + 1]
-        first, last = at + BEFORE, stop - AFTER
-        out = at
-        while at < stop:
-            in_body = first <= at < last
-            point, at = read_point(text, at, stop)
-            code = code_of[np.uint64(point if point < WORD_LIMIT else 0)]
-            text[np.uint64(out)] = code
-            if in_body:
-                cursor = cursors[code]
-                positions[np.uint64(cursor)] = out
-                prefetch(positions, cursor + 16)
-                cursors[code] = cursor + (code != 0)
-            out += 1
+def _encode(text: Array, starts: Array, code_of: Array, bodies: Array) -> None:
+    """Turn UTF-16 into codes in place. A pair of units gives one code, so the bodies move."""
+    for block in range(len(bodies)):
+        at = out = starts[block]
+        stop = starts[block + 1]
+        for part, end in enumerate((at + BEFORE, stop - AFTER, stop)):
+            while at < end:
+                point, at = read_point(text, at, stop)
+                text[u64(out)] = code_of[u64(point if point < WORD_LIMIT else 0)]
+                out += 1
+            if part < 2:
+                bodies[block, part] = out
 
 
-def runs_of(bounds: I64, limit: Callable[[int], int]) -> Iterator[tuple[int, int]]:
-    """Cut groups into runs of at most `limit(positions left)` positions. A larger group is a run by itself."""
+def passes(chunk: Chunk, work: Work) -> Iterator[tuple[U32, I64]]:
+    """For each range of codes, their positions and the bounds of each code's. The next pass overwrites those."""
+    bounds = chunk.bounds
+    ranges = list(runs_of(bounds, work.pass_positions))
+    size = max((int(bounds[last] - bounds[first]) for first, last in ranges), default=0)
+    # One character can be the whole chunk.
+    positions = (work.mapped_array if size > max(work.pass_positions, _LARGE_BUCKET) else np.empty)(size, np.uint32)
+
+    def deal(bodies: I64, first_code: int, cursors: I64) -> None:
+        for start in range(0, len(bodies), 512):
+            work.checkpoint()
+            _deal(chunk.codes, bodies[start : start + 512], first_code, cursors, positions)
+
+    for first, last in ranges:
+        counts, own_bounds = chunk.counts[:, first:last], bounds[first : last + 1] - bounds[first]
+        cursors = own_bounds[:-1] + counts.cumsum(axis=0) - counts
+        list(work.map(lambda task: deal(*task), zip(chunk.stripes, repeat(first), cursors)))
+        yield positions, own_bounds
+
+
+@kernel
+def _deal(codes: Array, bodies: Array, first_code: int, cursors: Array, positions: Array) -> None:
+    """File the positions of the codes from `first_code` on that have a cursor."""
+    for block in range(len(bodies)):
+        for start in range(bodies[block, 0], bodies[block, 1], 64):
+            wanted = u64(0)  # a bit for each of 64 positions, which vector instructions find
+            for step in range(64):
+                is_wanted = np.uint16(codes[u64(start + step)] - first_code) < np.uint16(len(cursors))
+                wanted |= u64(is_wanted) << u64(step)
+            wanted &= ~u64(0) >> u64(max(start + 64 - bodies[block, 1], 0))
+            while wanted:
+                at = start + 63 - leading_zeros(wanted ^ (wanted - u64(1)))
+                place = u64(codes[u64(at)] - first_code)
+                positions[u64(cursors[place])] = at
+                prefetch(positions, cursors[place] + 16)
+                cursors[place] += 1
+                wanted &= wanted - u64(1)
+
+
+def runs_of(bounds: I64, limit: int) -> Iterator[tuple[int, int]]:
+    """Cut groups into runs of at most `limit` positions. A larger group is a run by itself."""
     first = 0
     while bounds[first] < bounds[-1]:
         first = int(bounds.searchsorted(bounds[first], "right")) - 1  # past empty groups
-        reach = bounds[first] + limit(int(bounds[-1] - bounds[first]))
-        last = max(first + 1, int(bounds.searchsorted(reach, "right")) - 1)
+        last = max(first + 1, int(bounds.searchsorted(bounds[first] + limit, "right")) - 1)
         yield first, last
         first = last
 
 
-def shards(chunk: Chunk, first_code: int, last_code: int, max_len: int, work: Work) -> Iterator[Shard]:
-    """The shards of a range of first characters, in order. It reorders that range's positions."""
-    return _split(chunk, chunk.positions, chunk.bounds[first_code : last_code + 1], 0, max_len, work)
-
-
-# Not a closure: one that calls itself is a reference cycle, and would keep the whole chunk alive.
-def _split(chunk: Chunk, positions: U32, bounds: I64, offset: int, max_len: int, work: Work) -> Iterator[Shard]:
-    """`bounds` groups the positions by the code at `offset`, and all before it are equal."""
-    for first, last in runs_of(bounds, lambda _: work.sizes.shard_rows):
+def shards(chunk: Chunk, positions: U32, bounds: I64, max_len: int, work: Work, offset: int = 0) -> Iterator[Shard]:
+    """In order, by reordering the positions. `bounds` groups those by the code at `offset`; all before it are equal."""
+    for first, last in runs_of(bounds, work.sizes.shard_rows):
         part = positions[bounds[first] : bounds[last]]
         if len(part) <= work.sizes.shard_rows:
             yield Shard(part, bounds[first : last + 1] - bounds[first], max(offset, 0) + 1)
@@ -142,7 +171,7 @@ def _split(chunk: Chunk, positions: U32, bounds: I64, offset: int, max_len: int,
         else:
             ended = offset == max_len or not chunk.codes[part[0] + offset]
             following = _LEFT if ended else offset + 1
-            yield from _split(chunk, part, _regroup(chunk, part, following, work), following, max_len, work)
+            yield from shards(chunk, part, _regroup(chunk, part, following, work), max_len, work, following)
 
 
 def _regroup(chunk: Chunk, positions: U32, offset: int, work: Work) -> I64:
@@ -160,14 +189,14 @@ def _regroup(chunk: Chunk, positions: U32, offset: int, work: Work) -> I64:
 def _counting_sort(codes: Array, positions: Array, offset: int, bounds: Array, found: Array, spare: Array) -> None:
     last = len(positions) - 1
     for i in range(last + 1):  # This loop does no more, so that many cache misses overlap.
-        prefetch(codes, np.int64(positions[np.uint64(min(i + 96, last))]) + offset)
-        found[i] = codes[np.uint64(positions[i] + offset)]
+        prefetch(codes, np.int64(positions[u64(min(i + 96, last))]) + offset)
+        found[i] = codes[u64(positions[i] + offset)]
     for i in range(last + 1):
         spare[i] = positions[i]
-        bounds[np.uint64(found[i] + 2)] += 1
+        bounds[u64(found[i] + 2)] += 1
     for code in range(1, len(bounds)):
         bounds[code] += bounds[code - 1]
     for i in range(last + 1):
-        group = np.uint64(found[i] + 1)
-        positions[np.uint64(bounds[group])] = spare[i]
+        group = u64(found[i] + 1)
+        positions[u64(bounds[group])] = spare[i]
         bounds[group] += 1

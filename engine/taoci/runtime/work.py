@@ -117,14 +117,19 @@ class Work:
         while begun:
             yield next_result()
 
-    def section_rows(self, rows_left: int) -> int:
-        """How many rows to put in the next file. The last files are small, so that the threads end together."""
-        return min(self.sizes.section_rows, max(self.sizes.shard_rows, rows_left // (2 * self.jobs)))
+    def section_rows(self, rows: int) -> int:
+        """How many of these rows to put in the next file, so that every thread has some files to write."""
+        return min(self.sizes.section_rows, max(self.sizes.shard_rows, rows // (2 * self.jobs)))
 
     @property
     def chunk_units(self) -> int:
-        """The text that can be sorted at once: two bytes for each unit, and four for its position."""
-        return min(self.sizes.chunk_units, (self.memory - self.jobs * PER_JOB) // 6)
+        """The text that can be counted at once. A unit takes 2 bytes, and 0.5 of a pass's positions. Some are spare."""
+        return min(self.sizes.chunk_units, int((self.memory - self.jobs * PER_JOB) / 2.8))
+
+    @property
+    def pass_positions(self) -> int:
+        """How many of a chunk's positions are held at once, at four bytes each."""
+        return self.chunk_units // 8
 
     def queue(self) -> "TaskQueue":
         """Background tasks for a caller that is busy itself, and so counts as one of the jobs."""

@@ -255,7 +255,7 @@ def _publish(update: Update, planner: Planner, batch: str | None, report: Report
 
     units = [step.units for step in steps]
     advance = work.stage("counting", sum(units), "characters") if any(units) else None
-    for group in in_groups(steps, units, _FILL * work.chunk_units * update.runner.width):
+    for group in in_groups(steps, units, _FILL * update.runner.chunk_units * update.runner.width):
         for step in group:
             _apply(step, catalog)
         update.commit(advance)

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from taoci.counting.chunk import AlphabetOverflowError, load_chunk, runs_of, shards
+from taoci.counting.chunk import AlphabetOverflowError, Shard, load_chunk, passes, runs_of, shards
 from taoci.counting.rows import Rows
 from taoci.counting.sorting import sort_shard
 from taoci.store.manifest import Section, Segment, Staged
@@ -24,19 +22,22 @@ def count_chunk(site: Site, files: Sequence[FileRef], blocks: Sequence[bytes], s
     except AlphabetOverflowError:
         halves = blocks[: len(blocks) // 2], blocks[len(blocks) // 2 :]
         return [staged for half in halves for staged in count_chunk(site, files, half, sign, max_len)]
-    characters = len(chunk.positions)
 
-    def sorted_shards(codes: tuple[int, int]) -> Iterator[Rows]:
-        for shard in shards(chunk, *codes, max_len, work):
-            yield sort_shard(chunk, shard._replace(weight=sign * shard.weight), max_len)
-            site.advance(len(shard.positions) * shard.weight)
+    def sort(shard: Shard) -> Rows:
+        site.advance(len(shard.positions) * shard.weight)
+        return sort_shard(chunk, shard._replace(weight=sign * shard.weight), max_len)
 
-    def write(codes: tuple[int, int]) -> Section:
-        section = write_section(site.folder, sorted_shards(codes), max_len, work.sizes)
+    def write(own: Iterator[Shard]) -> Section:
+        # A thread that has no file left to write helps with the sorting.
+        section = write_section(site.folder, work.map(sort, own, ahead=1), max_len, work.sizes)
         site.keep(section.file)
         return section
 
-    sections = tuple(work.map(write, runs_of(chunk.bounds, work.section_rows), ahead=8))
+    sections: list[Section] = []
+    for positions, bounds in passes(chunk, work):
+        ranges = runs_of(bounds, work.section_rows(bounds[-1]))
+        tasks = (shards(chunk, positions, bounds[first : last + 1], max_len, work) for first, last in ranges)
+        sections += work.map(write, tasks, ahead=8)
+    characters, han = int(chunk.counts.sum()), int(chunk.counts[:, classes()[chunk.alphabet] & HAN > 0].sum())
     site.advance(sum(units) - characters)  # the edges
-    han = int(np.diff(chunk.bounds)[classes()[chunk.alphabet] & HAN > 0].sum())
-    return [Staged(Segment(sections, sign * characters, sign * han), tuple(blocks), sign, max_len)]
+    return [Staged(Segment(tuple(sections), sign * characters, sign * han), tuple(blocks), sign, max_len)]

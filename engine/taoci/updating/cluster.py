@@ -74,6 +74,7 @@ class ClusterRunner(Runner):
         super().__init__(writer, work)
         self._client, self._address = client, address
         self.width = self._threads()
+        self.chunk_units //= 2  # A worker holds the text's packs and all its rows in memory too.
 
     def _threads(self) -> int:
         """Those of all the workers. If there are none, some get a while to join."""

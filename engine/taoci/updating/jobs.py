@@ -40,6 +40,7 @@ class Runner:
 
     def __init__(self, writer: Writer, work: Work) -> None:
         self.writer, self.work = writer, work
+        self.chunk_units = work.chunk_units  # the most text for one job to count
 
     def site(self, advance: Callable[[int], None]) -> Site:
         return Site(self.writer.data, self.work, advance, self.writer.keep)

@@ -138,7 +138,7 @@ class Update:
         blocks = packs.in_stored_order(blocks)
         weights = [packs.units[name] + BEFORE + AFTER for name in blocks]
         spread = min(self.runner.width, sum(weights) // self.work.sizes.shard_rows)
-        chunks = max(spread, -(-sum(weights) // self.work.chunk_units))
+        chunks = max(spread, -(-sum(weights) // self.runner.chunk_units))
         for chunk in in_groups(blocks, weights, sum(weights) / chunks + max(weights)):
             files = list(dict.fromkeys(map(packs.pack_of, chunk)))
             yield Job(count_chunk, (files, chunk, sign, max_len), packs.total_units(chunk), files)
