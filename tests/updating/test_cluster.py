@@ -57,7 +57,7 @@ def test_a_cluster_gives_the_same_figures_even_if_a_worker_dies(tmp_path, tiny, 
         (tmp_path / "in" / f"{number}.txt").write_bytes(text.encode())
     reference = Reference(texts)
     # The client must do none of the reading, counting or merging.
-    for module, name in ((sources, "Reader"), (chunks, "load_chunk"), (merges, "read_range")):
+    for module, name in ((sources, "readers"), (chunks, "load_chunk"), (merges, "write_section")):
         monkeypatch.setattr(module, name, None)
 
     def kill_a_worker(event):

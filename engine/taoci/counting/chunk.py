@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from taoci.counting.rows import EDGE
 from taoci.runtime.arrays import I64, U16, U32, Array
 from taoci.runtime.groups import in_groups
 from taoci.runtime.kernels import kernel, leading_zeros, prefetch
 from taoci.runtime.work import Work
 from taoci.text.blocks import AFTER, BEFORE
-from taoci.text.characters import WORD_LIMIT, classes
+from taoci.text.characters import CODE_POINTS, classes
 from taoci.text.utf16 import read_point
 
 _CODES = 1 << 16
@@ -31,7 +32,7 @@ class AlphabetOverflowError(Exception):
 class Chunk(NamedTuple):
     codes: U16  # the text, as indexes into `alphabet`; 0 is an edge
     alphabet: U32  # code points, in order
-    stripes: list[I64]  # for each thread, where the body of each of its blocks starts and stops in `codes`
+    stripes: Sequence[I64]  # for each thread, where the body of each of its blocks starts and stops in `codes`
     counts: I64  # [stripe, code]: how often the code stands in those bodies
 
     @property
@@ -56,56 +57,50 @@ def load_chunk(units: Sequence[int], read_block: Callable[[int], bytes], work: W
     cuts = np.searchsorted(starts, np.linspace(0, starts[-1], work.jobs + 1)).tolist()
     stripes = [(first, last) for first, last in pairwise(cuts) if first < last]
 
-    def tally(stripe: tuple[int, int]) -> tuple[Array, Array]:
+    def load(stripe: tuple[int, int]) -> None:
         for some in in_groups(range(*stripe), units[slice(*stripe)], work.sizes.block_units):
             work.checkpoint()
-            codes[starts[some[0]] : starts[some[-1] + 1]] = np.frombuffer(b"".join(map(read_block, some)), np.uint16)
-        counts, seen = np.zeros(WORD_LIMIT, np.uint32), np.zeros(WORD_LIMIT, np.bool_)
-        _tally(codes, starts[stripe[0] : stripe[1] + 1], counts, seen)
-        return counts, seen | (counts > 0)
+            text = np.frombuffer(b"".join(map(read_block, some)), np.uint16)
+            codes[starts[some[0]] : starts[some[-1] + 1]] = text
+            _mark_seen(text, seen)
 
-    counts, seen = zip(*work.map(tally, stripes), strict=True)
-    letters = np.flatnonzero(np.any(seen, axis=0) & (classes()[:WORD_LIMIT] > 0))
-    if len(letters) >= _CODES:
+    seen = np.zeros(CODE_POINTS, np.bool_)
+    list(work.map(load, stripes))
+    alphabet = np.append(EDGE, np.flatnonzero(seen & (classes() > 0))).astype(np.uint32)
+    if len(alphabet) > _CODES:
         raise AlphabetOverflowError
-    alphabet = np.concatenate(([0], letters)).astype(np.uint32)
-    code_of = np.zeros(WORD_LIMIT, np.uint16)
+    code_of = np.zeros(CODE_POINTS, np.uint16)
     code_of[alphabet] = np.arange(len(alphabet))
-    by_code = np.array([stripe[alphabet] for stripe in counts], np.int64)
 
-    def encode(stripe: tuple[int, int]) -> I64:
-        bodies = np.empty((stripe[1] - stripe[0], 2), np.int64)
-        _encode(codes, starts[stripe[0] : stripe[1] + 1], code_of, bodies)
-        return bodies
+    def encode(stripe: tuple[int, int]) -> tuple[I64, I64]:
+        bodies, counts = np.empty((stripe[1] - stripe[0], 2), np.int64), np.zeros(len(alphabet), np.int64)
+        _encode(codes, starts[stripe[0] : stripe[1] + 1], code_of, bodies, counts)
+        return bodies, counts * (alphabet != EDGE)
 
-    return Chunk(codes, alphabet, list(work.map(encode, stripes)), by_code * (alphabet > 0))
-
-
-@kernel
-def _tally(units: Array, starts: Array, counts: Array, in_context: Array) -> None:
-    for block in range(len(starts) - 1):
-        at, stop = starts[block], starts[block + 1]
-        first, last = at + BEFORE, stop - AFTER
-        while at < stop:
-            in_body = first <= at < last
-            point, at = read_point(units, at, stop)
-            if point < WORD_LIMIT:
-                if in_body:
-                    counts[u64(point)] += 1
-                else:
-                    in_context[point] = True
+    bodies, counts = zip(*work.map(encode, stripes), strict=True)
+    return Chunk(codes, alphabet, bodies, np.array(counts))
 
 
 @kernel
-def _encode(text: Array, starts: Array, code_of: Array, bodies: Array) -> None:
-    """Turn UTF-16 into codes in place. A pair of units gives one code, so the bodies move."""
+def _mark_seen(units: Array, seen: Array) -> None:
+    at = 0
+    while at < len(units):
+        point, at = read_point(units, at, len(units))
+        if not seen[u64(point)]:  # Threads share `seen`, and would slow each other by writing to it every time.
+            seen[u64(point)] = True
+
+
+@kernel
+def _encode(text: Array, starts: Array, code_of: Array, bodies: Array, counts: Array) -> None:
+    """Turn UTF-16 into codes in place, and count those of the bodies. A pair of units is one code, so bodies move."""
     for block in range(len(bodies)):
         at = out = starts[block]
         stop = starts[block + 1]
-        for part, end in enumerate((at + BEFORE, stop - AFTER, stop)):
+        for part, end in enumerate((at + BEFORE, stop - AFTER, stop)):  # the context before, the body, and that after
             while at < end:
                 point, at = read_point(text, at, stop)
-                text[u64(out)] = code_of[u64(point if point < WORD_LIMIT else 0)]
+                text[u64(out)] = code = code_of[u64(point)]
+                counts[code] += part == 1
                 out += 1
             if part < 2:
                 bodies[block, part] = out

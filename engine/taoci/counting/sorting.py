@@ -178,10 +178,8 @@ def _order_pair(rows: Array, one: int, lanes: Lanes) -> None:
         swap = (a > b) | ((a == b) & swap)
     for lane in range(width):
         a, b = rows[u64(one * width + lane)], rows[u64((one + 1) * width + lane)]
-        rows[u64(one * width + lane)], rows[u64((one + 1) * width + lane)] = (
-            b if swap else a,
-            a if swap else b,
-        )
+        rows[u64(one * width + lane)] = b if swap else a
+        rows[u64((one + 1) * width + lane)] = a if swap else b
 
 
 @kernel

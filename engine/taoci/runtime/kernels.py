@@ -96,9 +96,10 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     said = False
 
     def on_start(self, compiling: Any) -> None:
-        if not self.said and Work.running and compiling.data["dispatcher"].__module__.startswith("taoci."):
+        heard = [work for work in Work.running if work.listener]
+        if not self.said and heard and compiling.data["dispatcher"].__module__.startswith("taoci."):
             self.said = True
-            Work.running[-1].notice("Compiling for this machine. This takes some seconds, and happens once.")
+            heard[-1].notice("Compiling for this machine. This takes some seconds, and happens once.")
 
     def on_end(self, _compiled: Any) -> None:
         """Nothing more to say."""

@@ -61,7 +61,7 @@ class Work:
         self.memory, self.jobs = Budget.of(memory, jobs)
         self.sizes = sizes.SIZES
         self.temp_dir = Path(temp_dir) if temp_dir else None
-        self._listener = progress
+        self.listener = progress
         self._threads = threading.local()
         self._pool = ThreadPoolExecutor(self.jobs, "taoci", setattr, (self._threads, "in_pool", True))
         self._exits = ExitStack()
@@ -179,15 +179,15 @@ class Work:
         def advance(units: int) -> None:
             nonlocal done
             self.checkpoint()
-            if self._listener:
+            if self.listener:
                 with self._lock:
                     done += int(units)
-                    self._listener(Progress(name, done, total, unit))
+                    self.listener(Progress(name, done, total, unit))
 
         advance(0)
         return advance
 
     def notice(self, message: str) -> None:
-        if self._listener:
+        if self.listener:
             with self._lock:
-                self._listener(Notice(message))
+                self.listener(Notice(message))

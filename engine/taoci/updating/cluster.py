@@ -8,19 +8,20 @@ from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, wait
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 from xxhash import xxh3_128_digest
 
 from taoci.errors import ClusterError, TaociError
-from taoci.reading import Input
 from taoci.runtime.groups import in_groups
+from taoci.runtime.scratch import scratch_folder
 from taoci.runtime.sizes import Sizes
 from taoci.runtime.work import Work
 from taoci.store.manifest import FORMAT_VERSION
 from taoci.store.sealed import FILE_NAME, FileRef
 from taoci.store.writer import Writer
-from taoci.updating.jobs import Item, Job, Result, Runner, Site
+from taoci.updating.jobs import Item, Job, Result, Runner
 
 try:
     import distributed
@@ -41,9 +42,7 @@ class _StaleOutcomeError(Exception):
 _LOST_JOB = CancelledError, distributed.KilledWorker, _StaleOutcomeError
 
 
-class _Outcome(NamedTuple):
-    result: Any
-    files: list[FileRef]
+_Outcome = tuple[Any, list[FileRef]]  # a job's result, and the files that it sealed
 
 
 def _run_on_worker(
@@ -51,16 +50,13 @@ def _run_on_worker(
 ) -> tuple[_Outcome | None, dict[str, bytes]]:
     if version != FORMAT_VERSION:
         raise ClusterError("A worker has another version of taoci. Install the same one everywhere.")
-    if not all(map(Input.is_same_here, job.inputs)):
+    if not all(source.is_same_here() for source in job.inputs):
         return None, {}
-    with Work(jobs=1, temp_dir=distributed.get_worker().local_directory) as work:
-        work.sizes = sizes
-        folder = work.scratch()
+    with scratch_folder(temp_dir := Path(distributed.get_worker().local_directory)) as folder:
         for file, data in zip(job.needs, contents, strict=True):
             (folder / file.name).write_bytes(data)
-        sealed: list[FileRef] = []
-        result = job.function(Site(folder, work, lambda _: None, sealed.append), *job.arguments)
-        return _Outcome(result, sealed), {file.name: (folder / file.name).read_bytes() for file in sealed}
+        result, sealed = job.run_alone(folder, sizes, temp_dir, lambda _: None)
+        return (result, sealed), {file.name: (folder / file.name).read_bytes() for file in sealed}
 
 
 def _pick(done: tuple[_Outcome | None, dict[str, bytes]], name: str | None) -> object:
@@ -158,12 +154,12 @@ class ClusterRunner(Runner):
         if outcome is None:
             return job.function(self.site(advance), *job.arguments)
         advance(job.units)
-        result: Result = outcome.result
+        result: Result = outcome[0]
         return result
 
     def _fetch(self, future: Any) -> _Outcome | None:
         outcome: _Outcome | None = self._result(future, None)
-        for file in outcome.files if outcome else ():
+        for file in outcome[1] if outcome else ():
             data = self._result(future, file.name)
             if not (data and FILE_NAME.fullmatch(file.name) and xxh3_128_digest(data) == file.digest):
                 raise _StaleOutcomeError

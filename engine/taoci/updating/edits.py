@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.runtime.arrays import I64, U8, U16, U32, U64
-from taoci.runtime.kernels import kernel
+from taoci.runtime.hashing import MULTIPLIER
+from taoci.runtime.kernels import extend_hash, kernel
 from taoci.runtime.work import Work
 from taoci.store.catalog import Share, Text
 from taoci.store.packs import Packs
@@ -21,7 +22,6 @@ _STOP, _DIGIT = 2, 4  # flags of a character, beside WORD
 # without stops changes only the sentences near it.
 _LONG = 48
 _SHARE_BITS = np.uint64(20)
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _UNMATCHED = -1
 _HAS_DIGIT = np.uint64(1 << 63)
 
@@ -156,19 +156,16 @@ def _cut(
         point, after = read_point(units, at, len(units)) if at < len(units) else (0, at + 1)
         flag = flags[np.uint64(point)]
         if size and (point == line_end or at == len(units) or (stopped and flag & WORD)):
-            starts[found], sizes[found], keys[found] = (
-                start,
-                size,
-                key >> np.uint64(1) >> _SHARE_BITS << _SHARE_BITS | digit,
-            )
+            starts[found], sizes[found] = start, size
+            keys[found] = key >> np.uint64(1) >> _SHARE_BITS << _SHARE_BITS | digit
             found += 1
             start, size, key, digit = offset + (after if point == line_end else at), 0, np.uint64(0), np.uint64(0)
         if flag & WORD:
-            key = (key ^ key >> np.uint64(29) ^ np.uint64(point)) * _MULTIPLIER
+            key = extend_hash(key, point)
             recent = recent << np.uint64(16) ^ np.uint64(point)
             digit |= _HAS_DIGIT if flag & _DIGIT else np.uint64(0)
             size += 1
-            stopped = np.int64(size >= _LONG and recent * _MULTIPLIER >> np.uint64(60) == 0)
+            stopped = np.int64(size >= _LONG and recent * MULTIPLIER >> np.uint64(60) == 0)
         elif flag == _STOP:
             stopped = 1
         at = after

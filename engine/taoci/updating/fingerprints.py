@@ -9,12 +9,12 @@ import numpy as np
 from xxhash import xxh3_128
 
 from taoci.runtime.arrays import U8, U16, U64
+from taoci.runtime.hashing import MULTIPLIER
 from taoci.runtime.kernels import kernel
 from taoci.store.similarity import SKETCH_BYTES
 from taoci.text.characters import WORD, classes
 
 u64 = np.uint64
-_MULTIPLIER = u64(0x9E3779B97F4A7C15)
 _BUCKET_SHIFT = u64(65 - SKETCH_BYTES.bit_length())
 _NO_HASHES = np.append(np.full(SKETCH_BYTES, ~u64(0)), np.zeros(2, u64))
 
@@ -57,8 +57,8 @@ def _scan(units: U16, is_word: U8, state: U64, out: U16) -> int:
         out[u64(size)] = unit + last * is_signed * u64(16)
         size, last = size + is_word[unit], u64(unit)
     for at in range(SKETCH_BYTES, size):
-        rolling = (rolling << u64(8)) + out[u64(at)] * _MULTIPLIER
-        mixed = rolling * _MULTIPLIER
+        rolling = (rolling << u64(8)) + out[u64(at)] * MULTIPLIER
+        mixed = rolling * MULTIPLIER
         if mixed < state[mixed >> _BUCKET_SHIFT]:
             state[mixed >> _BUCKET_SHIFT] = mixed
     state[SKETCH_BYTES], state[SKETCH_BYTES + 1] = rolling, last

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from taoci.reading import Input
+from taoci.runtime.sizes import Sizes
 from taoci.runtime.work import Work
 from taoci.store.sealed import FileRef
 from taoci.store.writer import Writer
@@ -30,6 +31,15 @@ class Job(Generic[Result]):
     units: int  # how much progress it stands for
     needs: Sequence[FileRef] = ()
     inputs: Sequence[Input] = ()  # the user's files that it reads
+
+    def run_alone(
+        self, folder: Path, sizes: Sizes, temp_dir: Path | None, advance: Callable[[int], None]
+    ) -> tuple[Result, list[FileRef]]:
+        """Run on one thread. Returns the result, and the files that were sealed."""
+        sealed: list[FileRef] = []
+        with Work(jobs=1, temp_dir=temp_dir) as work:
+            work.sizes = sizes
+            return self.function(Site(folder, work, advance, sealed.append), *self.arguments), sealed
 
 
 class Runner:

@@ -14,9 +14,7 @@ from typing import Any
 
 from taoci.runtime.budget import INTERPRETER
 from taoci.runtime.sizes import Sizes
-from taoci.runtime.work import Work
-from taoci.store.sealed import FileRef
-from taoci.updating.jobs import Item, Job, Result, Runner, Site
+from taoci.updating.jobs import Item, Job, Result, Runner
 
 # Reading is weighed in bytes of plain text.
 _FILE_BYTES = 12_000  # what each file costs besides its text
@@ -47,40 +45,32 @@ class ProcessRunner(Runner):
         if not others:
             yield from super().run([own], advance)
             return
+        setting = self.writer.data, self.work.sizes, self.work.temp_dir
         with ThreadPoolExecutor(len(others), "taoci-child") as pool, ExitStack() as stack:
-            answers = [pool.submit(self._ask, _start_child(stack), job, advance) for job in others]
-            yield _run_alone(own, self.site(advance))
-            for job, answer in zip(others, answers, strict=True):
-                if outcome := answer.result():
-                    for file in outcome[1]:
-                        self.writer.keep(file)
-                    yield outcome[0]
-                else:  # If the fault was the job's, it happens again here, and the user hears of it.
-                    yield from super().run([job], advance)
-
-    def _ask(
-        self, child: "subprocess.Popen[bytes] | None", job: Job[Result], advance: Callable[[int], None]
-    ) -> tuple[Result, list[FileRef]] | None:
-        """The job's result and the files that it sealed, or None if the child did not finish it."""
-        reported = 0
-        if child and child.stdin and child.stdout:
-            with suppress(OSError, EOFError, pickle.UnpicklingError):
-                with child.stdin:
-                    child.stdin.write(pickle.dumps((job, self.writer.data, self.work.sizes, self.work.temp_dir)))
-                while True:
-                    done, outcome = pickle.load(child.stdout)
-                    advance(done - reported)
-                    reported = done
-                    if outcome:
-                        return outcome  # type: ignore[no-any-return]
-        advance(-reported)
-        return None
+            answers = [None, *(pool.submit(_ask, _start_child(stack), (job, *setting), advance) for job in others)]
+            for job, answer in zip([own, *others], answers, strict=True):
+                # If a child failed through the job's fault, that happens again here, and the user hears of it.
+                result, sealed = (answer and answer.result()) or job.run_alone(*setting, advance)
+                for file in sealed:
+                    self.writer.keep(file)
+                yield result
 
 
-def _run_alone(job: Job[Result], site: Site) -> Result:
-    with Work(jobs=1, temp_dir=site.work.temp_dir) as work:
-        work.sizes = site.work.sizes
-        return job.function(site._replace(work=work), *job.arguments)
+def _ask(child: "subprocess.Popen[bytes] | None", question: object, advance: Callable[[int], None]) -> Any:
+    """Send `_serve` its arguments. Returns what `Job.run_alone` does, or None if the child did not finish."""
+    reported = 0
+    if child and child.stdin and child.stdout:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            with child.stdin:
+                child.stdin.write(pickle.dumps(question))
+            while True:
+                done, outcome = pickle.load(child.stdout)
+                advance(done - reported)
+                reported = done
+                if outcome:
+                    return outcome
+    advance(-reported)
+    return None
 
 
 def _start_child(stack: ExitStack) -> "subprocess.Popen[bytes] | None":
@@ -113,12 +103,9 @@ def _serve(job: Job[Any], folder: Path, sizes: Sizes, temp_dir: Path | None) -> 
             send(None)
 
     if all(source.is_same_here() for source in job.inputs):
-        sealed: list[FileRef] = []
-        with Work(jobs=1, temp_dir=temp_dir) as work:
-            work.sizes = sizes
-            result = job.function(Site(folder, work, advance, sealed.append), *job.arguments)
+        outcome = job.run_alone(folder, sizes, temp_dir, advance)
         gc.disable()  # Pickling would set off collections, which find nothing.
-        send((result, sealed))
+        send(outcome)
 
 
 if __name__ == "__main__":
