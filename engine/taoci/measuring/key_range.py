@@ -91,8 +91,8 @@ def measure_range(runs: Runs, keys: KeyRange, max_len: int, sought: Sought) -> t
 
     at_ends = (owners[np.flatnonzero(np.diff(owners, prepend=-1))][::2] >> 1).tolist()
     partials = [Partial(records[[at]], (histogram(2 * at), histogram(2 * at + 1))) for at in at_ends]
-    records = np.delete(records, at_ends)
-    return records[spelled(records).argsort(kind="stable")], partials
+    order = spelled(records).argsort(kind="stable")
+    return records.take(order[np.isin(order, at_ends, invert=True)]), partials
 
 
 @inlined
@@ -157,7 +157,7 @@ def _push_longer(
     """Replace the string at `height` by those that are one character longer and sought. Returns the new height."""
     own = stack[height]
     length, row, marks, at_ends = own["length"], own["row"], own["marks"], own["at_ends"]
-    for i in range(size):
+    for i in range(size - 1, -1, -1):  # The last comes off the stack first, so the records are nearly in order.
         char = space.chars[i]
         count = space.totals[u64(char)] >> 1
         at_its_ends = at_ends & ((char == ends[0, length]) * _LOW | (char == ends[1, length]) * _HIGH)
@@ -165,7 +165,7 @@ def _push_longer(
         is_frequent = sought.frequent and (count >= sought.frequent or at_its_ends)
         its_row = _NONE
         if marks & DESCEND and (is_frequent or count >= sought.fewest):
-            prefetch_child(sought.children, row, space.chars[u64(min(i + _AHEAD, size - 1))])
+            prefetch_child(sought.children, row, space.chars[u64(max(i - _AHEAD, 0))])
             its_row = child(sought.children, row, char)
         its_marks = (sought.marks[its_row] if its_row != _NONE else 0) | (MEASURE if is_frequent else 0)
         if its_marks and char != EDGE:

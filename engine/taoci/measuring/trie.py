@@ -19,6 +19,8 @@ _STEP = 1 << 18
 _AHEAD = 24
 u64 = np.uint64
 
+Mapper = Callable[[Callable[[slice], None], Iterable[slice]], Iterable[None]]
+
 
 class Trie(NamedTuple):
     """Some strings, each in a row after that of its prefix. The fields are like those of `Grams`."""
@@ -89,28 +91,30 @@ def prefetch_child(children: Array, row: int, char: int) -> None:
     prefetch(children, np.int64(_home(children, _key(row, char))))
 
 
-def link(grams: Grams, checkpoint: Callable[[], None] = lambda: None) -> None:
-    """Fill in `children`, `prefix`, `suffix` and `pmi`, for a table in which each prefix's descendants follow it."""
+def link(grams: Grams, each: Mapper = map) -> None:
+    """Fill in `children`, `prefix`, `suffix` and `pmi`, for a table in which each string's extensions follow it.
+
+    `each` may spread the work over threads.
+    """
     path = np.full(LONGEST_TERM + 1, -1, np.int64)
-    for rows in slices(len(grams.length), _STEP):
-        checkpoint()
+    for rows in slices(len(grams.length), _STEP):  # in steps, so that Ctrl-C is noticed
         _link_prefixes(grams.length, grams.prefix, path, rows.start, rows.stop)
         _enter(grams.last, grams.prefix, grams.children, rows.start, rows.stop)
-    fill_pmi(grams, checkpoint)
+    fill_pmi(grams, each)
 
 
-def fill_pmi(grams: Grams, checkpoint: Callable[[], None]) -> None:
+def fill_pmi(grams: Grams, each: Mapper) -> None:
     """Fill in `suffix`, and then `pmi`."""
-    parts, path = slices(len(grams.length), _STEP), np.zeros(LONGEST_TERM + 1, np.int64)
-    for rows in parts:
-        checkpoint()
-        _link_suffixes(grams.last, grams.prefix, grams.suffix, grams.children, rows.start, rows.stop)
-    for rows in parts:
-        checkpoint()
-        products = np.zeros(rows.stop - rows.start)
-        _largest_products(grams.length, grams.occurrences, grams.prefix, grams.suffix, rows.start, path, products)
+
+    def fill(rows: slice) -> None:
+        products, heads = np.zeros(rows.stop - rows.start), np.zeros(LONGEST_TERM + 1, np.int64)
+        _largest_products(grams.length, grams.occurrences, grams.prefix, grams.suffix, rows.start, heads, products)
         pmi = measures.pmi(np.maximum(grams.occurrences[rows], 1), grams.characters, np.maximum(products, 1))
         grams.pmi[rows] = np.where(products, pmi, 0)
+
+    for rows in slices(len(grams.length), _STEP):
+        _link_suffixes(grams.last, grams.prefix, grams.suffix, grams.children, rows.start, rows.stop)
+    list(each(fill, slices(len(grams.length))))
 
 
 def rows_of(table: Grams | Trie, words: Strings) -> I64:

@@ -27,22 +27,33 @@ def frequent_grams(snapshot: Snapshot, min_count: int, work: Work, wanted: Trie,
     record, size, late = record_type(max_len), 0, []
     # The table's size is known only after the walk. Until then its rows wait in memory or, if many, in a file.
     with SpooledTemporaryFile(work.memory // 4, dir=str(work.scratch())) as spool:
-        for in_order, spanning in _walk(RangeReader(snapshot.segments, max_len), max_len, sought, work):
+        for records, spanning in _walk(RangeReader(snapshot.segments, max_len), max_len, sought, work):
             count = spanning["count"]
             late.append(spanning[(count >= min_count) | (count >= fewest) & (spanning["row"] >= 0)])
-            size += len(in_order) + len(late[-1])
-            spool.write(in_order.tobytes())
+            size += len(records) + len(late[-1])
+            spool.write(records.data)
         grams = empty_grams(snapshot.characters, size, work.array(children_size(size), np.int64), work)
         waiting = np.concatenate(late)
-        waiting, start = waiting[spelled(waiting).argsort()], spool.seek(0)
-        while start < size:
-            work.checkpoint()
-            records = np.frombuffer(spool.read(ROWS_AT_ONCE * record.itemsize), record)
-            places = spelled(records).searchsorted(spelled(waiting))
-            due = places.searchsorted(len(records)) if len(records) else len(waiting)
-            records, waiting = np.insert(records, places[:due], waiting[:due]), waiting[due:]
-            _fill(grams, slice(start, start := start + len(records)), records)
-    link(grams, work.checkpoint)
+        waiting = waiting[spelled(waiting).argsort()]
+
+        def in_order() -> Iterator[tuple[int, Array, Array]]:
+            """The first row of each batch from the spool, the batch, and the spanning strings that fall among it."""
+            start = taken = spool.seek(0)
+            while start < size:
+                records = np.frombuffer(spool.read(ROWS_AT_ONCE * record.itemsize), record)
+                due = spelled(waiting).searchsorted(spelled(records[-1:]).item()) if len(records) else len(waiting)
+                yield start, records, waiting[taken:due]
+                start, taken = start + len(records) + due - taken, due
+
+        def fill(batch: tuple[int, Array, Array]) -> None:
+            start, records, others = batch
+            whole = f"V{record.itemsize}"  # numpy would copy a record field by field
+            places = spelled(records).searchsorted(spelled(others))
+            records = np.insert(records.view(whole), places, others.view(whole)).view(record)
+            _fill(grams, slice(start, start + len(records)), records)
+
+        list(work.map(fill, in_order()))
+    link(grams, work.map)
     return grams
 
 
@@ -79,7 +90,7 @@ def _walk(reader: RangeReader, max_len: int, sought: Sought, work: Work) -> Iter
 
     The latter may be rarer than was sought.
     """
-    ranges = reader.plan(work.sizes)
+    ranges = reader.plan(work)
     advance = work.stage("measuring", len(ranges), "shards")
 
     def measure(keys: KeyRange) -> tuple[Array, list[Partial]]:

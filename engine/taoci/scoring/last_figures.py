@@ -97,7 +97,7 @@ def updated_grams(snapshot: Snapshot, table: WordTable, last: WordTable | None, 
     is_stale = is_word & ~is_measured
     is_stale[sum(map(len, pieces)) :] = True
     walk.measure_again(snapshot, grams, np.flatnonzero(is_stale), work)
-    fill_pmi(grams, work.checkpoint)
+    fill_pmi(grams, work.map)
     return grams
 
 

@@ -149,7 +149,8 @@ def _summed(found: list[Sums]) -> Sums:
         at += len(rows)
         total["example"][rows] = np.maximum(total["example"][rows], sums.pop("example", 0))
         for name, column in sums.items():
-            total[name][rows] += column
-    kept_by = [total[name] for name in (*_OF_PARTS, "candidate")]
-    kept = np.flatnonzero(np.any([*kept_by, total["rest_score"] >= SCORE_STEPS * WORTH_KEEPING], axis=0))
-    return {"word": words[np.flatnonzero(is_first)[kept]]} | {name: column[kept] for name, column in total.items()}
+            np.add.at(total[name], rows, column)
+    kept_by = [total[name] != 0 for name in (*_OF_PARTS, "candidate")]
+    kept = np.any([*kept_by, total["rest_score"] >= SCORE_STEPS * WORTH_KEEPING], axis=0)
+    total["word"] = words[is_first]
+    return total if kept.all() else {name: column[kept] for name, column in total.items()}

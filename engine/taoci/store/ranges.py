@@ -3,14 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
 from taoci.counting.merging import merge_runs
 from taoci.counting.rows import LAST_KEY, Rows, Runs
 from taoci.runtime.arrays import Array
-from taoci.runtime.sizes import Sizes
+from taoci.runtime.work import Work
 from taoci.store.row_unpacking import unpack_runs
 from taoci.store.segments import SegmentReader
 
@@ -28,15 +28,16 @@ class RangeReader:
         bounds = _bounds([""] if only is None else only, max_len)
         self._blocks = lru_cache(_KEPT_SHARDS * len(segments))(partial(_blocks_within, bounds))
 
-    def plan(self, sizes: Sizes) -> list[KeyRange]:
+    def plan(self, work: Work) -> list[KeyRange]:
         """Ranges that cover every key, each with about a shard's worth of rows to read. They can end anywhere."""
-
-        def keys(segment: SegmentReader) -> Iterator[bytes]:
-            return (key for shard in range(len(segment.shards)) for key in self._blocks(segment, shard)[0])
-
-        blocks = max(1, sizes.shard_rows // sizes.block_rows)
+        blocks = max(1, work.sizes.shard_rows // work.sizes.block_rows)
         step = max(1, blocks // _SAMPLES_PER_RANGE)
-        samples = sorted(key for segment in self._segments for key in islice(keys(segment), 0, None, step))
+
+        def sample(segment: SegmentReader) -> list[bytes]:
+            keys = (key for shard in range(len(segment.shards)) for key in self._blocks(segment, shard)[0])
+            return list(islice(keys, 0, None, step))
+
+        samples = sorted(chain.from_iterable(work.map(sample, self._segments)))
         cuts = map(bytes.decode, samples[blocks // step :: blocks // step])
         return list(pairwise(dict.fromkeys(["", *cuts, LAST_KEY])))
 

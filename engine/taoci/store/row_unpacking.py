@@ -5,25 +5,26 @@ from collections.abc import Sequence
 import numpy as np
 
 from taoci.counting.rows import Rows, Runs, as_points
-from taoci.runtime.arrays import I64, U8, U32
+from taoci.runtime.arrays import I64, U8, U32, Array
 from taoci.runtime.kernels import kernel
-from taoci.store.compression import decompress
+from taoci.store.compression import decompress_columns
 from taoci.store.row_blocks import HEADER
 
-_HEADER_BYTES = HEADER.size
+_HEADER = np.dtype([("rows", "<u2"), ("chars", "<u2"), ("has_top", "u1")])  # HEADER, for numpy
 u64 = np.uint64
 
 
 def unpack_runs(runs: Sequence[Sequence[bytes]], low: str, high: str, max_len: int) -> Runs:
     """The rows with low <= key < high. Only the first and the last block of each run may hold others."""
     blocks = [block for run in runs for block in run]
-    headers = np.array([HEADER.unpack_from(block) for block in blocks], np.int64).reshape(-1, 3)
-    ends = (_HEADER_BYTES + headers[:, 1]).tolist()
-    lows = b"".join([block[_HEADER_BYTES:end] for block, end in zip(blocks, ends, strict=True)])
-    rest = b"".join([decompress(block[end:]) for block, end in zip(blocks, ends, strict=True)])
-    firsts = np.append(0, headers[:, 0].cumsum())  # each block's first row
-    rows = Rows.room_for(firsts[-1], len(lows) - firsts[-1])
-    _unpack(headers, np.frombuffer(lows, np.uint8), np.frombuffer(rest, np.uint8), rows)
+    data, ends = np.frombuffer(b"".join(blocks), np.uint8), np.cumsum([0, *map(len, blocks)])
+    headers = data[ends[:-1, None] + np.arange(HEADER.size)].view(_HEADER)[:, 0]
+    lows = ends[:-1] + HEADER.size
+    frames = map(slice, (lows + headers["chars"]).tolist(), ends[1:].tolist())
+    rest = decompress_columns(list(map(data.data.__getitem__, frames)))
+    firsts = np.append(0, headers["rows"].cumsum(dtype=np.int64))  # each block's first row
+    rows = Rows.room_for(firsts[-1], headers["chars"].sum(dtype=np.int64) - firsts[-1])
+    _unpack(headers, data, lows, np.frombuffer(rest, np.uint8), rows)
     bounds, key = np.cumsum([0, *map(len, runs)]), np.zeros(max_len + 2, np.uint32)
     starts, stops = firsts[bounds[:-1]], firsts[bounds[1:]]
     # The stops come first, since finding a start rewrites a row.
@@ -32,20 +33,22 @@ def unpack_runs(runs: Sequence[Sequence[bytes]], low: str, high: str, max_len: i
 
 
 @kernel
-def _unpack(headers: I64, lows: U8, rest: U8, rows: Rows) -> None:
+def _unpack(headers: Array, data: U8, lows: I64, rest: U8, rows: Rows) -> None:
+    """`lows` says where in `data` each block's low bytes are. `rest` is the decompressed part of all the blocks."""
     shared, length, starts, symbols, left, counts = rows
-    row = used = low = at = 0
+    row = used = at = 0
     for block in range(len(headers)):
-        size, chars, has_top = headers[block, 0], headers[block, 1], headers[block, 2]
+        header, low = headers[block], lows[block]
+        size, chars, has_top = np.int64(header["rows"]), np.int64(header["chars"]), np.int64(header["has_top"])
         middle = at + 2 * size
         top, large = middle + chars, middle + chars * (1 + has_top)
         for i in range(size):
             head = rest[u64(at + i)]
             shared[u64(row + i)], length[u64(row + i)] = head >> 4, head & 15
         for i in range(size):
-            left[u64(row + i)] = lows[u64(low + i)] | rest[u64(middle + i)] << 8
+            left[u64(row + i)] = data[u64(low + i)] | rest[u64(middle + i)] << 8
         for i in range(chars - size):
-            symbols[u64(used + i)] = lows[u64(low + size + i)] | rest[u64(middle + size + i)] << 8
+            symbols[u64(used + i)] = data[u64(low + size + i)] | rest[u64(middle + size + i)] << 8
         for i in range(chars * has_top):
             if i < size:
                 left[row + i] |= rest[top + i] << 16
@@ -60,7 +63,7 @@ def _unpack(headers: I64, lows: U8, rest: U8, rows: Rows) -> None:
                     count |= np.int64(rest[large + byte]) << 8 * byte
                 large += 8
             counts[u64(row + i)] = count
-        row, low, at = row + size, low + chars, large
+        row, at = row + size, large
     starts[row] = used
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from taoci.runtime.arrays import I64, Array, Strings
-from taoci.store.compression import compress_array, decompress_array
+from taoci.store.compression import compress_planes, decompress_array
 from taoci.store.packs import BLOCK_ID_BYTES
 from taoci.store.sealed import FileRef, SealedFile, SealedWriter
 from taoci.text.spelling import code_points, strings_of
@@ -33,10 +33,15 @@ def pack(rows: Rows) -> list[Packed]:
         return []
     length, chars = np.strings.str_len(words), code_points(words)
     # All first characters, then all second ones: in sorted words, that compresses better.
-    spelling = np.concatenate([chars[length > place, place] for place in range(length.max())])
-    arrays = {name: _narrowed(array) for name, array in {**rows, "word": spelling, "length": length}.items()}
+    rows_left, spelling = np.arange(len(words)), []
+    for place in range(length.max()):
+        rows_left = rows_left[length[rows_left] > place]
+        spelling.append(chars[rows_left, place])
+    arrays = {
+        name: _narrowed(array) for name, array in {**rows, "word": np.concatenate(spelling), "length": length}.items()
+    }
     types = {name: array.dtype.str for name, array in arrays.items()}
-    return [Packed(str(words[0]), len(words), types, list(map(compress_array, arrays.values())))]
+    return [Packed(str(words[0]), len(words), types, list(map(compress_planes, arrays.values())))]
 
 
 def _narrowed(array: Array) -> Array:

@@ -15,7 +15,7 @@ _SECTIONS_SENT = 4  # in a job for another machine
 
 def merge_segments(segments: Sequence[Segment], max_len: int, runner: Runner) -> Segment:
     work = runner.work
-    ranges = RangeReader(open_segments(runner.writer.data, segments), max_len).plan(work.sizes)
+    ranges = RangeReader(open_segments(runner.writer.data, segments), max_len).plan(work)
     sections, rest = [], ranges
     while rest:
         taken = work.section_rows(len(rest) * work.sizes.shard_rows) // work.sizes.shard_rows
