@@ -44,6 +44,7 @@ class Matcher(NamedTuple):
     units: U16
     starts: I64
     stops: I64
+    shortest: int
     openings: _Openings
     marks: U8  # a filter, by the hash of a prefix: whether it may be a whole string, or the start of a longer one
     slots: I32  # a hash table of 1 + each string's number
@@ -62,7 +63,10 @@ class Matcher(NamedTuple):
         edges = np.r_[0, np.cumsum(goes_on[units] == 0)]
         width = int((stops - starts)[edges[starts] == edges[stops]].min(initial=_WIDEST_OPENING))
         openings = _Openings(63 // width, np.zeros(1 << max(12, (2 * len(starts)).bit_length()), np.uint8), goes_on)
-        matcher = cls(units, starts, stops, openings, marks, np.zeros(2 << len(starts).bit_length(), np.int32))
+        shortest = int((stops - starts).min(initial=width))
+        matcher = cls(
+            units, starts, stops, shortest, openings, marks, np.zeros(2 << len(starts).bit_length(), np.int32)
+        )
         same_as = np.empty(len(starts), np.int32)
         _enter(matcher, same_as)
         return matcher, same_as
@@ -120,7 +124,7 @@ def _are_same(one: U16, start: int, other: U16, other_start: int, size: int) -> 
 
 @tight_kernel
 def _enter(matcher: Matcher, same_as: I32) -> None:
-    units, starts, stops, openings, marks, slots = matcher
+    units, starts, stops, _, openings, marks, slots = matcher
     for string in range(len(starts)):
         opening = u64(0)
         for at in range(stops[string] - 1, starts[string] - 1, -1):
@@ -147,7 +151,7 @@ def _find(matcher: Matcher, text: U16, start: int, stop: int, places: I32, keys:
 
     Each round lengthens all possible matches by one unit. Unlike following one match at a time, that needs no branch.
     """
-    units, starts, stops, openings, marks, slots = matcher
+    units, starts, stops, shortest, openings, marks, slots = matcher
     going, ended, going_keys, ended_keys = places[0], places[1], keys[0], keys[1]
     seen, (strings, found_at) = places[2], hits
     opening, alive, size, found = u64(0), 0, 0, 0
@@ -167,6 +171,9 @@ def _find(matcher: Matcher, text: U16, start: int, stop: int, places: I32, keys:
             alive -= 1
         for n in range(alive):
             going_keys[n] = _extended(going_keys[n], text[u64(going[n] + size)])
+        if size + 1 < shortest:
+            size += 1
+            continue
         kept = ends = 0
         for n in range(alive):  # a loop of its own, so that the processor overlaps these cache misses
             seen[n] = marks[_place(going_keys[n], len(marks))]
