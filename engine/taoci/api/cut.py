@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO, Any
 
-from taoci.api.index import Index, as_list
+from taoci.api.index import Index
+from taoci.api.index_changes import as_list
 from taoci.cutting.output import FORMATS, Passage, passages_of
 from taoci.cutting.segmenter import Segmenter
 from taoci.cutting.sentences import text_of

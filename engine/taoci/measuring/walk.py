@@ -43,7 +43,7 @@ def frequent_grams(snapshot: Snapshot, min_count: int, work: Work, wanted: Trie,
                 records = np.frombuffer(spool.read(ROWS_AT_ONCE * record.itemsize), record)
                 due = spelled(waiting).searchsorted(spelled(records[-1:]).item()) if len(records) else len(waiting)
                 yield start, records, waiting[taken:due]
-                start, taken = start + len(records) + due - taken, due
+                start, taken = start + len(records) + int(due) - taken, int(due)
 
         def fill(batch: tuple[int, Array, Array]) -> None:
             start, records, others = batch

@@ -63,7 +63,7 @@ def _unpack(headers: Array, data: U8, lows: I64, rest: U8, rows: Rows) -> None:
                     count |= np.int64(rest[large + byte]) << 8 * byte
                 large += 8
             counts[u64(row + i)] = count
-        row, at = row + size, large
+        row, at = int(row + size), int(large)
     starts[row] = used
 
 
