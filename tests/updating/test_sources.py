@@ -188,7 +188,7 @@ def test_compact_recounts_at_another_length(index):
     index.add_texts([text := "吃葡萄不吐葡萄皮不吃葡萄倒吐葡萄皮"])
     index.compact(max_len=8)
     assert index.max_len == 8
-    assert index._published.snapshot().count(text[:8], {}) == 1
+    assert index._published.snapshot().count(text[:8]) == 1
 
 
 def test_an_unreadable_file_leaves_the_others_indexed(index, folder):

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from taoci.counting.measures import SCALE, check_edges
+from taoci.counting.measures import check_edges
 from taoci.curation.decisions import Decisions
 from taoci.errors import UsageError
-from taoci.measuring.figures import Figures, added_up, figures_from, figures_of
+from taoci.measuring.figures import Figures, absent, figures_of, stored_figures
 from taoci.scoring.stored import judged_row, measured_row, tables
 from taoci.store.snapshot import Snapshot
 from taoci.store.writer import DERIVED
@@ -85,26 +85,37 @@ def _is_absent(snapshot: Snapshot, word: str) -> bool:
     size = snapshot.manifest.max_len
     runs = ("".join(run) for inside, run in groupby(word, is_word) if inside)
     windows = (run[at : at + size] for run in runs for at in range(max(len(run) - size, 0) + 1))
-    return not all(snapshot.count(window, {}) for window in windows)
+    return not _can_occur(word) or not all(map(snapshot.count, windows))
+
+
+def _worth_a_scan(snapshot: Snapshot, words: list[str]) -> list[str]:
+    """One scan serves any number of strings, so it is for all of them or for none."""
+    return [] if all(_is_absent(snapshot, word) for word in words) else list(filter(_can_occur, words))
+
+
+def _stored_count(snapshot: Snapshot, word: str) -> int | None:
+    if _is_counted(snapshot, word):
+        return snapshot.count(word)
+    return row.value("count") if (row := measured_row(snapshot, word)) else None
+
+
+def _stored_figures(snapshot: Snapshot, word: str, edges: str) -> Figures | None:
+    if _is_counted(snapshot, word):
+        return figures_of(snapshot, word, edges)
+    row = measured_row(snapshot, word)
+    return stored_figures(word, row.piece.stored.numbers, row.number, edges) if row else None
 
 
 def counts(snapshot: Snapshot, strings: Sequence[str], new_work: Callable[[], "Work"]) -> list[int]:
     """The strings that neither the stored rows nor the scores can count cost one scan of the text, together."""
-    words = sorted(filter(_can_occur, set(map(_literal, strings))))
-    counted = [word for word in words if _is_counted(snapshot, word)]
-    found = dict(zip(counted, snapshot.counts(counted), strict=True))
-    sought: list[str] = []
-    for word in (word for word in words if word not in found):
-        if row := measured_row(snapshot, word):
-            found[word] = row.value("count")
-        elif sought or not _is_absent(snapshot, word):
-            sought.append(word)
-    if sought:
+    # In order, since neighbours in that order often share a block of rows.
+    found = {word: _stored_count(snapshot, word) for word in sorted(set(map(_literal, strings)))}
+    if sought := _worth_a_scan(snapshot, [word for word, count in found.items() if count is None]):
         from taoci.measuring.literals import count_literals
 
         with new_work() as work:
             found |= zip(sought, count_literals(snapshot, np.array(sought), work).tolist(), strict=True)
-    return [found.get(fold(string), 0) for string in strings]
+    return [found[fold(string)] or 0 for string in strings]
 
 
 def figures(
@@ -113,31 +124,19 @@ def figures(
     """As for `counts`, there is at most one scan. Scores come only from a table that ranks from `ranked_from` up."""
     check_edges(edges)
     words = list(map(one_line, strings))
-    found = {}
-    sought: list[str] = []
-    for word in dict.fromkeys(words):
-        if _is_counted(snapshot, word):
-            found[word] = figures_of(snapshot, word, edges)
-        elif row := measured_row(snapshot, word):
-            sides = added_up([row.neighbours()])
-            found[word] = figures_from(word, *sides, row.value("pmi") / SCALE, row.value("split"), edges)
-        elif sought or not _is_absent(snapshot, word):
-            sought.append(word)
-        else:
-            found[word] = Figures(word, 0, None, None, 0.0, 0.0, {}, {}, 0, 0)
-    if sought:
+    stored = {word: _stored_figures(snapshot, word, edges) for word in dict.fromkeys(words)}
+    found = {word: its or absent(word) for word, its in stored.items()}
+    if sought := _worth_a_scan(snapshot, [word for word, its in stored.items() if its is None]):
         from taoci.measuring.literals import measure_literals
 
         with new_work() as work:
-            literals = measure_literals(
+            columns = measure_literals(
                 snapshot, np.array(sought), lambda parts: np.array(counts(snapshot, parts.tolist(), new_work)), work
             )
-        for at, word in enumerate(sought):
-            sides = added_up([literals.histograms(at)])
-            found[word] = figures_from(word, *sides, float(literals.pmi[at]), int(literals.split[at]), edges)
+        found |= {word: stored_figures(word, columns.__getitem__, row, edges) for row, word in enumerate(sought)}
     for word, its in found.items():
-        if row := judged_row(snapshot, word, its.count, ranked_from):
-            its.score, its.kind = row.score, row.kind
+        if judged := judged_row(snapshot, word, its.count, ranked_from):
+            its.score, its.kind = judged.score, judged.kind
     for word, kind in _decisions_of(snapshot.folder).kinds(found).items():
         found[word].kind = kind
     return [found[word] for word in words]
@@ -159,11 +158,8 @@ def _stored_uses(snapshot: Snapshot, word: str) -> int | None:
 
 def known_count(snapshot: Snapshot, word: str) -> float:
     """The count, or infinity if only a scan of the text can tell."""
-    if _is_counted(snapshot, word):
-        return snapshot.count(word, {})
-    if row := measured_row(snapshot, word):
-        return row.value("count")
-    return math.inf if _can_occur(word) and not _is_absent(snapshot, word) else 0
+    count = _stored_count(snapshot, word)
+    return count if count is not None else 0 if _is_absent(snapshot, word) else math.inf
 
 
 def likely_block(snapshot: Snapshot, word: str) -> bytes | None:

@@ -1,7 +1,7 @@
 """The count, PMI, entropies and neighbours of one string, read from the stored rows without numba."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,11 +10,11 @@ import numpy as np
 from taoci.counting import measures
 from taoci.counting.rows import EDGE, Histogram
 from taoci.runtime.arrays import I64
-from taoci.store.segments import Unpacked
 from taoci.store.snapshot import Snapshot
 from taoci.text.characters import WORD_LIMIT
 
-_CHAR_BITS = 21
+CHAR_BITS = 21  # A character and its count often share one number, as count << CHAR_BITS | character.
+_CHAR = (1 << CHAR_BITS) - 1
 _EDGE = Histogram(np.full(1, EDGE), np.zeros(1, np.int64))
 
 
@@ -60,11 +60,11 @@ class Side(NamedTuple):
         np.add.at(totals, chars, np.concatenate([_EDGE.counts, *(histogram.counts for histogram in histograms)]))
         edges, totals[EDGE] = totals.item(EDGE), 0
         # Sorting numbers that hold a count and its character is quicker than an argsort.
-        pairs = chars - (totals[chars] << _CHAR_BITS)
+        pairs = chars - (totals[chars] << CHAR_BITS)
         pairs.sort()
         pairs = pairs[: pairs.searchsorted(0) + 1]  # those that occur, and then the edge
         pairs = pairs[:-1][pairs[:-1] != pairs[1:]]
-        return cls(pairs & (1 << _CHAR_BITS) - 1, -(pairs >> _CHAR_BITS), edges)
+        return cls(pairs & _CHAR, -(pairs >> CHAR_BITS), edges)
 
     def occurrences(self) -> int:
         return int(np.add.reduce(self.counts)) + self.edges
@@ -82,21 +82,33 @@ def added_up(histograms: Sequence[tuple[Histogram, Histogram]]) -> tuple[Side, S
     return Side.of([left for left, _ in histograms]), Side.of([right for _, right in histograms])
 
 
+def absent(string: str) -> Figures:
+    return Figures(string, 0, None, None, 0.0, 0.0, {}, {}, 0, 0)
+
+
 def figures_of(snapshot: Snapshot, string: str, edges: str) -> Figures:
     """`string` is folded, has no edge and is no longer than max_len."""
-    unpacked: Unpacked = {}
-    left, right = added_up(snapshot.neighbours(string, unpacked))
+    left, right = added_up(snapshot.neighbours(string))
     count = right.occurrences()
     splits = range(1, len(string) if count else 0)
-    products = [snapshot.count(string[:at], unpacked) * snapshot.count(string[at:], unpacked) for at in splits]
+    products = [snapshot.count(string[:at]) * snapshot.count(string[at:]) for at in splits]
     pmi = float(measures.pmi(count, snapshot.characters, float(max(products)))) if products else 0.0
-    return figures_from(string, left, right, pmi, 1 + products.index(max(products)) if products else 0, edges)
+    return _figures(string, left, right, pmi, 1 + products.index(max(products)) if products else 0, edges)
 
 
-def figures_from(string: str, left: Side, right: Side, pmi: float, split: int, edges: str) -> Figures:
+def stored_figures(string: str, column: Callable[[str], I64], row: int, edges: str) -> Figures:
+    """From a row of the columns that `literals.measure_literals` gives, and that a score table stores."""
+    lefts, rights, pairs = map(column, ("lefts", "rights", "neighbours"))
+    middle = lefts[: row + 1].sum() + rights[:row].sum()
+    sides = pairs[middle - lefts[row] : middle], pairs[middle : middle + rights[row]]
+    left, right = (Side.of([Histogram((side & _CHAR).astype(np.uint32), side >> CHAR_BITS)]) for side in sides)
+    return _figures(string, left, right, column("pmi").item(row) / measures.SCALE, column("split").item(row), edges)
+
+
+def _figures(string: str, left: Side, right: Side, pmi: float, split: int, edges: str) -> Figures:
     """`split` is the number of characters before the weakest split, or 0 if there is none."""
     if not (count := right.occurrences()):
-        return Figures(string, 0, None, None, 0.0, 0.0, {}, {}, 0, 0)
+        return absent(string)
     left_entropy, right_entropy = (
         float(measures.under_edges(edges, measures.entropy(count, side.spread()), count, side.edges))
         for side in (left, right)

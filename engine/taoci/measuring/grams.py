@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from taoci.counting.measures import SCALE
 from taoci.runtime.arrays import F64, I32, I64, U8, U32, Array, Bools, Strings
 from taoci.text.spelling import strings_of
 
@@ -37,6 +38,18 @@ class Grams(NamedTuple):
             longer = length > 1
             rows, each, length = self.prefix[rows[longer]], each[longer], length[longer] - 1
         return strings_of(chars)
+
+    def neighbour_figures(self, rows: Array) -> dict[str, Array]:
+        """The columns of a score table that depend on these rows' neighbours."""
+        columns: dict[str, Array] = {"candidate": self.candidate[rows]}
+        for side, name in enumerate(SIDES):
+            columns |= {f"{name}_entropy": as_stored(self.entropy[rows, side]), f"{name}_edges": self.edges[rows, side]}
+        return columns
+
+
+def as_stored(figures: F64) -> I64:
+    """PMI or entropies as whole numbers."""
+    return np.rint(figures * SCALE).astype(np.int64)
 
 
 def is_candidate(length: Any, has_han: Any, inside: Any, count: Any) -> Any:

@@ -1,46 +1,22 @@
 """Exact figures for strings that are too long for the index, or hold punctuation, from one scan of the text."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from taoci.counting import measures
-from taoci.counting.rows import EDGE, Histogram
-from taoci.measuring.grams import LEFT, RIGHT
+from taoci.counting.rows import EDGE
+from taoci.measuring.figures import CHAR_BITS
+from taoci.measuring.grams import LEFT, RIGHT, SIDES, as_stored
 from taoci.measuring.matcher import Hits, Matcher
 from taoci.measuring.passages import Passage, scan
-from taoci.runtime.arrays import F64, I32, I64, U16, Array, Bools, Strings
+from taoci.runtime.arrays import I32, I64, U16, Array, Bools, Strings
 from taoci.runtime.work import Work
 from taoci.store.snapshot import Snapshot
 from taoci.text.characters import classes
 from taoci.text.spelling import code_points, strings_of, utf16_of
 
-_CHAR_BITS = 21
 _UNSUMMED = 1 << 21  # so many (string, neighbour) counts may pile up before equal ones are added together
-
-
-class Literals(NamedTuple):
-    """A row for each string. Pairs of columns are left, then right."""
-
-    count: I64  # type: ignore[assignment]
-    pmi: F64
-    split: I64  # the characters before the weakest split, or 0
-    entropy: F64
-    edges: I64
-    sizes: I64  # the number of entries in each histogram; all of them lie end to end in the next two arrays
-    neighbours: I64
-    times: I64
-
-    def take(self, rows: slice) -> "Literals":
-        start = int(self.sizes[: rows.start].sum())
-        pairs = slice(start, start + int(self.sizes[rows].sum()))
-        return Literals(*(column[rows] for column in self[:-2]), self.neighbours[pairs], self.times[pairs])  # type: ignore[call-arg, arg-type]
-
-    def histograms(self, row: int) -> tuple[Histogram, Histogram]:
-        one = self.take(slice(row, row + 1))
-        chars, middle = one.neighbours.astype(np.uint32), one.sizes[0, 0]
-        return Histogram(chars[:middle], one.times[:middle]), Histogram(chars[middle:], one.times[middle:])
 
 
 def are_counted(words: Strings, max_len: int) -> Bools:
@@ -58,8 +34,13 @@ def count_literals(snapshot: Snapshot, words: Strings, work: Work) -> I64:
     return _tally(snapshot, Matcher.of(words), 0, work)[0]
 
 
-def measure_literals(snapshot: Snapshot, words: Strings, counts_of: Callable[[Strings], I64], work: Work) -> Literals:
-    """`words` are distinct. `counts_of` is asked about the substrings that the stored rows can count."""
+def measure_literals(
+    snapshot: Snapshot, words: Strings, counts_of: Callable[[Strings], I64], work: Work
+) -> dict[str, I64]:
+    """The words' figures, as the columns of a score table (docs/format.md).
+
+    `words` are distinct. `counts_of` is asked about the substrings that the stored rows can count.
+    """
     size, lengths = len(words), np.strings.str_len(words)
     units, starts = utf16_of(words)
     # PMI needs the counts of both halves of every split. Halves that the index does not count are sought too.
@@ -95,14 +76,17 @@ def measure_literals(snapshot: Snapshot, words: Strings, counts_of: Callable[[St
     pmi = np.where(
         (count > 0) & (largest > 0), measures.pmi(some_count, max(snapshot.characters, 1), np.maximum(largest, 1)), 0
     )
-    side, neighbours = keys >> _CHAR_BITS, keys & (1 << _CHAR_BITS) - 1
+    columns = {"count": count, "pmi": as_stored(pmi), "split": weakest}
+    owners, chars = np.divmod(keys, 1 << CHAR_BITS)
 
-    def by_side(values: Array | None) -> Array:
-        return np.bincount(side, values, 2 * size).reshape(size, 2)
+    def total(values: Array | None, side: int) -> Array:
+        return np.bincount(owners, values, 2 * size)[side::2]
 
-    entropy = measures.entropy(some_count[:, None], by_side(times * np.log2(times) * (neighbours != EDGE)))
-    edges = by_side(times * (neighbours == EDGE)).astype(np.int64)
-    return Literals(count, pmi, weakest, entropy, edges, by_side(None), neighbours, times)
+    for side, name in enumerate(SIDES):
+        entropy = measures.entropy(some_count, total(times * np.log2(times) * (chars != EDGE), side))
+        columns[f"{name}_entropy"], columns[f"{name}s"] = as_stored(entropy), total(None, side)
+        columns[f"{name}_edges"] = total(times * (chars == EDGE), side).astype(np.int64)
+    return columns | {"neighbours": times << CHAR_BITS | chars}
 
 
 def _plain_start(chars: Array) -> I64:
@@ -135,7 +119,7 @@ def _tally(snapshot: Snapshot, matcher: Matcher, words: int, work: Work) -> tupl
         starts = np.concatenate([hits.start + offset for hits, offset in zip(found, offsets, strict=False)])
         hits, text = Hits(strings, starts).take(strings < words), np.concatenate([each.units for each in passages])
         keys = [
-            (2 * hits.string.astype(np.int64) + side) << _CHAR_BITS | _neighbours(text, places)
+            (2 * hits.string.astype(np.int64) + side) << CHAR_BITS | _neighbours(text, places)
             for side, places in ((LEFT, hits.start.astype(np.int64) - 1), (RIGHT, matcher.ends(hits)))
         ]
         return strings, np.unique(np.concatenate(keys), return_counts=True)

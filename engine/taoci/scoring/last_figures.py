@@ -60,10 +60,7 @@ def keep_figures(snapshot: Snapshot, table: WordTable, grams: Grams, folder: Pat
         words, length = rows[is_word[rows]], grams.length[rows]
         back = (np.arange(some.start, some.stop) - kept.searchsorted(grams.prefix[rows])) * (length > 1)
         columns = {"word": grams.last[rows].view("U1"), "depth": length, "back": back, "measured": is_word[rows]}
-        for side, name in enumerate(SIDES):
-            columns[f"{name}_entropy"] = np.rint(grams.entropy[words, side] * SCALE)
-            columns[f"{name}_edges"] = grams.edges[words, side]
-        return pack(columns | {"count": grams.occurrences[rows], "candidate": grams.candidate[words]})
+        return pack(columns | {"count": grams.occurrences[rows]} | grams.neighbour_figures(words))
 
     list(work.map(mark, table.pieces))
     kept = np.flatnonzero(is_kept)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.counting import measures
-from taoci.counting.rows import Histogram
 from taoci.ranking import settings
 from taoci.runtime.arrays import Array
 from taoci.scoring.need import Need, is_current
@@ -18,7 +17,6 @@ from taoci.store.word_tables import StoredPiece, WordTable
 from taoci.text.choices import KINDS
 
 SCORE_STEPS = 10_000  # so that a score is exactly what four decimals show
-CHAR_BITS = 21  # a stored neighbour is count << CHAR_BITS | character
 
 _COLUMNS = ("word", "count", "pmi", "left_entropy", "right_entropy", "score", "kind", "candidate", "whole")
 _KEPT_PIECES = 32  # for look-ups, at up to 1.6 MB each
@@ -67,14 +65,6 @@ class Row(NamedTuple):
     def value(self, name: str) -> int:
         return int(self.piece.stored.numbers(name)[self.number])
 
-    def neighbours(self) -> tuple[Histogram, Histogram]:
-        """The left and right histograms. A measured table stores them for terms that the index does not count."""
-        lefts, rights, stored = map(self.piece.stored.numbers, ("lefts", "rights", "neighbours"))
-        middle = int(lefts[: self.number + 1].sum() + rights[: self.number].sum())
-        sides = stored[middle - lefts[self.number] : middle], stored[middle : middle + rights[self.number]]
-        left, right = (Histogram((side & (1 << CHAR_BITS) - 1).astype(np.uint32), side >> CHAR_BITS) for side in sides)
-        return left, right
-
 
 class ScoreTable:
     """The ranked strings, and perhaps every other candidate too. It can be far larger than memory."""
@@ -84,7 +74,6 @@ class ScoreTable:
         self.default_min_count = settings.default_min_count(scores.characters)
         self.candidate_min_count = settings.candidate_min_count(scores.characters)
         self.measured = scores.measured  # if not, counts are estimates and the other figures are missing
-        self.every_from = scores.every_from  # the count from which it holds every candidate, or 0
         self.current = is_current(scores, manifest)
         self.version = scores.file.name
         self.stored = WordTable(folder, scores.file)

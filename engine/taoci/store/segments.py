@@ -19,9 +19,7 @@ from taoci.store.sealed import SealedFile
 _CHAR_BITS = 18
 _LAST_KEY = LAST_KEY.encode()
 _KEPT_DIRECTORIES = 1024  # about 80 KB each, over all segments
-
-# Blocks already decompressed, by file, record and place. Related strings often lie in one block.
-Unpacked = dict[tuple[SealedFile, int, int], Block]
+_KEPT_BLOCKS = 12  # of each segment, since a string and its halves often lie in one block
 
 
 class Directory(NamedTuple):
@@ -46,6 +44,11 @@ def _read_directory(shards: list[tuple[SealedFile, int]], shard: int) -> Directo
     return Directory(*msgpack.unpackb(decompress(file.frame(record, 0)), raw=True))
 
 
+def _read_block(shards: list[tuple[SealedFile, int]], shard: int, place: int) -> Block:
+    file, record = shards[shard]
+    return Block(file.frame(record, place))
+
+
 def _first_from(keys: Sequence[AnyStr], low: AnyStr, at: int) -> int:
     """As `bisect_left`, for a place that is at `at` or just after it."""
     while at < len(keys) and keys[at] < low:
@@ -63,6 +66,7 @@ class SegmentReader:
             file = SealedFile(folder, section.file)
             self.shards += ((file, record) for record in range(len(section.firsts)))
         self._directory = lru_cache(max(4, int(_KEPT_DIRECTORIES * share)))(partial(_read_directory, self.shards))
+        self._block = lru_cache(_KEPT_BLOCKS)(partial(_read_block, self.shards))
 
     def shards_in(self, low: str, high: str) -> range:
         first = bisect_left(self.lasts, low)
@@ -76,28 +80,24 @@ class SegmentReader:
         keys: list[bytes] = directory.unpack()
         return keys
 
-    def _blocks(self, shard: int, keys: list[bytes], string: bytes, unpacked: Unpacked) -> list[Block]:
+    def _blocks(self, shard: int, keys: list[bytes], string: bytes) -> list[Block]:
         """Those that may hold rows which start with the string."""
-        (file, record), blocks = self.shards[shard], []
         after = bisect_right(keys, string)
-        for place in range(after or 1, _first_from(keys, string + _LAST_KEY, after) + 1):
-            if (block := unpacked.get((file, record, place))) is None:
-                block = unpacked[file, record, place] = Block(file.frame(record, place))
-            blocks.append(block)
-        return blocks
+        places = range(after or 1, _first_from(keys, string + _LAST_KEY, after) + 1)
+        return [self._block(shard, place) for place in places]
 
-    def count(self, string: str, unpacked: Unpacked) -> int:
+    def count(self, string: str) -> int:
         count, encoded = 0, string.encode()
         for shard in self.shards_in(string, string + LAST_KEY):
             keys, counts, _ = self._directory(shard)
             if (stored := counts.get(encoded)) is not None:
                 count += stored
             elif len(string) > 1:
-                for block in self._blocks(shard, keys, encoded, unpacked):
+                for block in self._blocks(shard, keys, encoded):
                     count += block.total(*block.find(string))
         return count
 
-    def neighbours(self, string: str, unpacked: Unpacked) -> list[tuple[Histogram, Histogram]]:
+    def neighbours(self, string: str) -> list[tuple[Histogram, Histogram]]:
         """Left and right histograms that add up to the string's."""
         found, encoded = [], string.encode()
         for shard in self.shards_in(string, string + LAST_KEY):
@@ -107,7 +107,7 @@ class SegmentReader:
                     (_unpack_histogram(file.frame(record, place)), _unpack_histogram(file.frame(record, place + 1)))
                 )
                 continue
-            for block in self._blocks(shard, keys, encoded, unpacked):
+            for block in self._blocks(shard, keys, encoded):
                 start, stop = block.find(string)
                 if start < stop:
                     found.append(block.neighbours(start, stop, len(string)))

@@ -8,7 +8,7 @@ from taoci.counting.rows import Histogram
 from taoci.store.catalog import Catalog
 from taoci.store.manifest import DATA, FORMAT_VERSION, Manifest, Segment
 from taoci.store.packs import Packs
-from taoci.store.segments import SegmentReader, Unpacked
+from taoci.store.segments import SegmentReader
 
 
 def open_segments(folder: Path, segments: Sequence[Segment]) -> list[SegmentReader]:
@@ -48,22 +48,12 @@ class Snapshot:
         _ = self.segments, self.packs, self.catalog
         return self
 
-    def count(self, string: str, unpacked: Unpacked) -> int:
+    def count(self, string: str) -> int:
         if (count := self._character_counts.get(string)) is None:
-            count = sum([segment.count(string, unpacked) for segment in self.segments])
+            count = sum([segment.count(string) for segment in self.segments])
             if len(string) == 1:
                 self._character_counts[string] = count
         return count
 
-    def counts(self, strings: Sequence[str]) -> list[int]:
-        """Quickest if the strings are sorted, since neighbours in that order often share a block of rows."""
-        unpacked: Unpacked = {}
-        counts = []
-        for string in strings:
-            counts.append(self.count(string, unpacked))
-            if len(unpacked) > 64 + 8 * len(self.segments):
-                unpacked.clear()
-        return counts
-
-    def neighbours(self, string: str, unpacked: Unpacked) -> list[tuple[Histogram, Histogram]]:
-        return [pair for segment in self.segments for pair in segment.neighbours(string, unpacked)]
+    def neighbours(self, string: str) -> list[tuple[Histogram, Histogram]]:
+        return [pair for segment in self.segments for pair in segment.neighbours(string)]
