@@ -80,7 +80,7 @@ def read(index_path: Path, action: Callable[[Records], T], default: T) -> T:
 
 def read_cached(index_path: Path, action: Callable[[Records], T], default: T) -> T:
     """Like `read`, but the last result serves until the file changes, which takes only a `stat` to check."""
-    if not os.path.exists(folder := f"{index_path}/{FOLDER}"):
+    if not os.access(folder := f"{index_path}/{FOLDER}", os.F_OK):
         return default
     with suppress(OSError):
         status = os.stat(f"{folder}/data.mdb")

@@ -54,16 +54,16 @@ class Side(NamedTuple):
     @classmethod
     def of(cls, histograms: Sequence[Histogram]) -> "Side":
         """Their total. Some counts may be negative, as long as no total is."""
-        chars = np.concatenate([_EDGE.chars, *(histogram.chars for histogram in histograms)], dtype=np.int64)
-        totals = _scratch.totals
+        all_chars, all_counts = zip(_EDGE, *histograms, strict=True)
+        chars, totals = np.concatenate(all_chars, dtype=np.int64), _scratch.totals
         totals[chars] = 0
-        np.add.at(totals, chars, np.concatenate([_EDGE.counts, *(histogram.counts for histogram in histograms)]))
+        np.add.at(totals, chars, np.concatenate(all_counts))
         edges, totals[EDGE] = totals.item(EDGE), 0
         # Sorting numbers that hold a count and its character is quicker than an argsort.
         pairs = chars - (totals[chars] << CHAR_BITS)
         pairs.sort()
-        pairs = pairs[: pairs.searchsorted(0) + 1]  # those that occur, and then the edge
-        pairs = pairs[:-1][pairs[:-1] != pairs[1:]]
+        occurring = pairs.searchsorted(0)  # The edge comes after them.
+        pairs = pairs[(pairs[:occurring] != pairs[1 : occurring + 1]).nonzero()]
         return cls(pairs & _CHAR, -(pairs >> CHAR_BITS), edges)
 
     def occurrences(self) -> int:
@@ -74,7 +74,7 @@ class Side(NamedTuple):
         return float(np.log2(self.counts).dot(self.counts))
 
     def as_dict(self) -> dict[str, int]:
-        return dict(zip(self.chars.astype("<u4").tobytes().decode("utf-32-le"), self.counts.tolist(), strict=True))
+        return dict(zip(str(self.chars.astype("<u4").data, "utf-32-le"), self.counts.tolist(), strict=True))
 
 
 def added_up(histograms: Sequence[tuple[Histogram, Histogram]]) -> tuple[Side, Side]:
