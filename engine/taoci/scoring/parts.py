@@ -1,7 +1,7 @@
 """The job that ranks parts of the text, and writes each part's judgements to a file. A cluster's workers run it too."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import msgpack
@@ -45,10 +45,12 @@ def text_of(part: WordTable) -> PartText:
 def rank_on_worker(site: Site, files: Sequence[FileRef], texts: Sequence[PartText], method: Method) -> list[RankedPart]:
     if method.version != (ranker := shipped_ranker()).version:
         raise ClusterError("A worker has another version of taoci, jieba or OpenCC. Install the same everywhere.")
-    return rank_parts(site, Packs(site.folder, files), texts, ranker, method)
+    return list(rank_parts(site, Packs(site.folder, files), texts, ranker, method))
 
 
-def rank_parts(site: Site, packs: Packs, texts: Sequence[PartText], ranker: Ranker, method: Method) -> list[RankedPart]:
+def rank_parts(
+    site: Site, packs: Packs, texts: Sequence[PartText], ranker: Ranker, method: Method
+) -> Iterator[RankedPart]:
     """As many parts run at once as the threads and the memory allow. Threads with no part left help the others."""
     work = site.work
     room = threading.Semaphore(max(1, work.memory * method.min_count // _PART_BYTES))
@@ -69,4 +71,4 @@ def rank_parts(site: Site, packs: Packs, texts: Sequence[PartText], ranker: Rank
         site.advance(packs.total_units(part.own))
         return RankedPart(file, method.key(part), False)
 
-    return list(work.map(rank, texts, ahead=8))
+    return work.map(rank, texts, ahead=8)

@@ -8,7 +8,7 @@ from taoci.measuring import walk
 from taoci.measuring.grams import Grams
 from taoci.ranking import settings
 from taoci.ranking.ranker import Ranker
-from taoci.runtime.slices import slices
+from taoci.runtime.groups import in_groups
 from taoci.runtime.work import Work
 from taoci.scoring import sums
 from taoci.scoring.division import PartText, divide_into_parts
@@ -109,7 +109,7 @@ class ScoringRun:
         return dict(done[key] for key in wanted)
 
     def _rank(self, texts: Sequence[PartText], method: Method, folder: Path) -> Iterator[list[RankedPart]]:
-        """Rank some parts at a time, here or on the cluster."""
+        """Rank the parts, here or on the cluster. They come some at a time, and the ranking goes on meanwhile."""
         packs, work = self._snapshot.packs, self._work
         advance = work.stage("ranking", sum(packs.total_units(text.own) for text in texts), "characters")
 
@@ -119,8 +119,8 @@ class ScoringRun:
 
         if cluster := self._cluster:
             return cluster.run(map(job, cluster.share_out(texts, [1] * len(texts), _PARTS_A_JOB)), advance)
-        site, shares = Site(folder, work, advance, lambda _: None), slices(len(texts), _PARTS_A_THREAD * work.jobs)
-        return (rank_parts(site, packs, texts[some], self._ranker, method) for some in shares)
+        ranked = rank_parts(Site(folder, work, advance, lambda _: None), packs, texts, self._ranker, method)
+        return in_groups(ranked, [1] * len(texts), _PARTS_A_THREAD * work.jobs)
 
     def _measure(
         self, addends: list[sums.Addend], is_summed: bool, sweeps: bool, every_from: int
