@@ -59,13 +59,14 @@ class Changes:
         self.bringers: dict[bytes, str] = {}
         self.stands_for: dict[bytes, bytes] = {}  # a new text, and the stored one that it replaces under every name
         self._unite_copies(untouched)
-        known = self._sources.keys() & self.arrivals.keys()
-        self.rewritten = sorted(name for name in known if self._sources[name].text != self.arrivals[name].digest)
-        self.changed = (self.arrivals.keys() - known).union(self.rewritten)  # the new names too
-        self.living = {source.text for source in untouched} | {new.digest for new in self.arrivals.values()}
+        digests = {name: new.digest for name, new in self.arrivals.items()}
+        known = self._sources.keys() & digests.keys()
+        self.rewritten = sorted(name for name in known if self._sources[name].text != digests[name])
+        self.changed = (digests.keys() - known).union(self.rewritten)  # the new names too
+        self.living = {source.text for source in untouched}.union(digests.values())
 
         self.origins = dict(self._rereads_and_growths())
-        self.carried_on = {self.arrivals[name].digest for name in self.changed}
+        self.carried_on = {digest for name, digest in digests.items() if name in self.changed}
         self.carried_on.update(origin.digest for origin in self.origins.values())
         self.origins.update(dict(self._edits_in_place()))
         # Each text that no living name holds, with the name of its edited version, and the characters that were lost.
@@ -105,7 +106,8 @@ class Changes:
             if source.stamp and (name in self._gone or source.reader_version != VERSION):
                 namesakes[os.path.basename(name), source.stamp[0]] = name
 
-        for name in sorted(self.changed):
+        # A new name can only go on from a text that one of these holds.
+        for name in sorted(self.changed) if left_behind or namesakes or self.stands_for else self.rewritten:
             source, text = self.arrivals[name].source, self.arrivals[name].text
             digest, old, is_new = source.text, self._sources.get(name), source.text not in self._texts
             if old and old.stamp and old.stamp == source.stamp:

@@ -1,7 +1,6 @@
 """From what has happened to each file (changes.py) to the steps that change the catalog, and the run's report."""
 
 from collections.abc import Container, Iterable, Iterator
-from itertools import chain
 from typing import Literal, NamedTuple
 
 from taoci.report import Report, first_of
@@ -70,9 +69,11 @@ class Planner:
         """New text goes to `batch`, unless it names its own."""
         changes = self.changes
         report.failures += self.refused.values()
-        texts = {digest: self._new_text(name, batch) for digest, name in changes.bringers.items()}
-        gaining = (self._gaining_batches(texts[digest], name, batch) for digest, name in changes.bringers.items())
-        report.batches = list(dict.fromkeys(chain(report.batches, *gaining)))
+        texts, gaining = {}, dict.fromkeys(report.batches)
+        for digest, name in changes.bringers.items():
+            texts[digest] = self._new_text(name, batch)
+            gaining |= dict.fromkeys(self._gaining_batches(texts[digest], name, batch))
+        report.batches = list(gaining)
         dropped = {old: lost for old, (_, lost) in changes.edited_into.items()}
         steps = {name: self._step(name, texts, batch, report, dropped) for name in changes.arrivals}
         report.dropped += sum(dropped.values())
