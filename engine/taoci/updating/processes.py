@@ -103,11 +103,9 @@ def _serve(job: Job[Any], folder: Path, sizes: Sizes, temp_dir: Path | None) -> 
             send(None)
 
     if all(source.is_same_here() for source in job.inputs):
-        outcome = job.run_alone(folder, sizes, temp_dir, advance)
-        gc.disable()  # Pickling would set off collections, which find nothing.
-        send(outcome)
+        send(job.run_alone(folder, sizes, temp_dir, advance))
 
 
 if __name__ == "__main__":
-    gc.set_threshold(200_000)  # Reading makes many objects and few cycles.
+    gc.set_threshold(1_000_000)  # Reading makes many objects and few cycles.
     _serve(*pickle.load(sys.stdin.buffer))
