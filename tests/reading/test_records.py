@@ -327,5 +327,5 @@ def test_a_bare_cr_in_a_cell_ends_a_line_and_not_the_row(read_runs, chunk_size, 
 
 
 def test_rows_may_all_end_in_a_bare_cr(read, chunk_size):
-    text, _ = read("a.csv", "id,text\r" + '1,"苔灯亮了。\n潮汐退了。"\r2,雾屿到了。\r' * 40)
+    text, _ = read("a.csv", '"the\nid",text\r' + '1,"苔灯亮了。\n潮汐退了。"\r2,雾屿到了。\r' * 40)
     assert text == "苔灯亮了。\n潮汐退了。\n雾屿到了。\n" * 40

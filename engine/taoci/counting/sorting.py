@@ -154,7 +154,7 @@ def _settle_ties(rows: Array, runs: Array, groups: Array, lanes: Lanes) -> int:
         if last - first == 1:
             _order_pair(rows, first, lanes)
         elif last - first < _FEW:
-            for step in (0, 1, 2, 0, 1, 0):  # a bubble sort
+            for step in (0, 1, 2, 0, 1, 0):  # a bubble sort of three or four rows
                 _order_pair(rows, min(first + step, last - 1), lanes)
         else:
             depth = 4 * width

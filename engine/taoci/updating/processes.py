@@ -75,7 +75,7 @@ def _ask(child: "subprocess.Popen[bytes] | None", question: object, advance: Cal
 
 def _start_child(stack: ExitStack) -> "subprocess.Popen[bytes] | None":
     """Not by multiprocessing, whose children would run the user's script again."""
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with suppress(OSError):
         child = stack.enter_context(subprocess.Popen([sys.executable, "-Pm", __name__], env=environment, **pipes))

@@ -17,7 +17,8 @@ from taoci.updating.remembered import Request
 
 # A file's times move in ticks. One that changed this recently could change again without a new stamp.
 _TICK_NS = 20_000_000
-_FILES_AHEAD, _BYTES_AHEAD = 32, 1 << 20  # The bytes are those of each file.
+_FILES_AHEAD = 32
+_BYTES_AHEAD = 1 << 20  # of each file
 
 
 class Arrival(NamedTuple):
@@ -79,7 +80,7 @@ def _read_ahead(requests: Sequence[Request]) -> Iterator[Request]:
     for start in range(0, len(requests), _FILES_AHEAD):
         if sys.platform == "linux":
             for request in requests[start + _FILES_AHEAD : start + 2 * _FILES_AHEAD]:
-                if request.input.size:  # and so is no pipe
+                if request.input.size:  # A pipe has none, and must be opened only once.
                     with suppress(OSError):
                         descriptor = os.open(request.input.name, os.O_RDONLY | os.O_NONBLOCK)
                         try:

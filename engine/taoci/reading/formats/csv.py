@@ -22,9 +22,10 @@ def read(file: OpenFile) -> Iterator[Records]:
 
 
 def _texts(file: OpenFile) -> Iterator[str]:
-    """The first line shows how rows end. If that is with a line feed, a bare CR is a line break inside a cell."""
+    """The first row shows how rows end. If that is with a line feed, a bare CR is a line break inside a cell."""
     first = next(pieces := file.texts(keep_line_ends=True), "")
-    rows_end_in_cr = _BARE_CR.search(first, 0, first.find("\n") + 1 or len(first))
+    unquoted = "".join(first.split('"', 200)[::2])
+    rows_end_in_cr = _BARE_CR.search(unquoted, 0, unquoted.find("\n") + 1 or len(unquoted))
     for piece in chain([first], pieces):
         yield with_line_feeds(piece if rows_end_in_cr else _BARE_CR.sub(_BREAK_IN_CELL, piece))
 
@@ -53,7 +54,8 @@ class _Parser:
     def __init__(self, layout: Layout, soundness: Soundness) -> None:
         self.soundness = soundness
         self._separator = layout.separator
-        self._header, self._names = layout.header, layout.names  # joined files change them
+        self._header = layout.header  # Joined files change it, and the names.
+        self._names = [name.replace(_BREAK_IN_CELL, "\n") for name in layout.names]
         self._rows: list[dict[str, str]] = []
         self._open_lines: list[str] = []  # of a record whose closing quote is yet to come
         self._awaited = 0  # characters
