@@ -71,3 +71,15 @@ def test_a_file_that_vanishes_is_an_input_error(folder):
     (folder / "b.txt").unlink()
     with pytest.raises(InputError, match=r"Cannot read .*b\.txt"):
         [list(reader.runs()) for reader in readers(source, ReadOptions())]
+
+
+def test_a_reader_that_is_abandoned_reports_no_more_progress(tmp_path):
+    """Python closes it at any time after a Ctrl-C, and would print whatever the callback then raised."""
+    (path := tmp_path / "a.txt").write_bytes("苔灯亮了。\n".encode() * 100_000)
+    reported = []
+    members = readers(find_inputs([path]).inputs[0], ReadOptions(), reported.append)
+    next(runs := next(members).runs())
+    before = sum(reported)
+    runs.close()
+    members.close()
+    assert 0 < before == sum(reported) < path.stat().st_size

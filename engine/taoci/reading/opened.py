@@ -89,8 +89,6 @@ class OpenFile:
     def close(self) -> None:
         if isinstance(self._stored, Generator):
             self._stored.close()
-        if not self.input.archive:
-            self.origin.report(self.input.size)  # what a library had no need to read
 
     @property
     def head(self) -> str:

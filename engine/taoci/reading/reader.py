@@ -146,7 +146,13 @@ def readers(
     InputError from here, not from a reader, means that the whole archive is bad. `on_bytes` is told of the stored
     bytes as they are read. `scratch` gives a folder for the copies that some formats need.
     """
-    return _readers(open_input(Origin(input, options, on_bytes, scratch)), 0)
+    origin = Origin(input, options, on_bytes, scratch)
+    try:
+        yield from _readers(open_input(origin), 0)
+    except InputError:  # Not `finally`: after Ctrl-C it would run late, when nothing may be reported any more.
+        origin.report(input.size)
+        raise
+    origin.report(input.size)  # what there was no need to read
 
 
 def _readers(file: OpenFile, depth: int) -> Iterator[Reader]:
