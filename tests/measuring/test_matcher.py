@@ -9,8 +9,10 @@ LETTERS = "哈苔𠮷a ·"
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.text(LETTERS, max_size=80), st.lists(st.text(LETTERS, min_size=1, max_size=6), unique=True))
-def test_it_finds_what_a_plain_search_does(text, strings):
+@given(st.text(LETTERS, max_size=80), st.lists(st.text(LETTERS, min_size=1, max_size=6)), st.integers(1, 9))
+def test_it_finds_what_a_plain_search_does(text, others, shortest):
+    pieces = [text[at : at + shortest + at % 3] for at in range(0, len(text), 7)]
+    strings = sorted({each for each in pieces + others if len(each) >= shortest or " " in each})
     units = np.frombuffer(encode(text), np.uint16)
     hits = Matcher.of(strings).find(units, 0, len(units))
     expected = [

@@ -4,8 +4,8 @@ import numpy as np
 
 import taoci
 from reference import Reference, random_text
-from taoci.measuring.trie import Trie
-from taoci.measuring.walk import frequent_grams
+from taoci.measuring.trie import Trie, rows_of
+from taoci.measuring.walk import empty_grams, frequent_grams, measure_again
 
 
 def test_the_walk_adds_up_unmerged_segments_even_with_no_memory(tiny, tmp_path):
@@ -20,6 +20,14 @@ def test_the_walk_adds_up_unmerged_segments_even_with_no_memory(tiny, tmp_path):
     with index.work() as work:
         work.memory = 400  # so that the rows go to scratch files
         grams = frequent_grams(snapshot, 3, work, Trie.of([], [], []), 1)
+        some = np.array(rng.sample(sorted(Reference(texts).counts), 40))
+        trie = Trie.of([], [], []).with_substrings([some])
+        chosen = empty_grams(1, len(trie.length), trie.children, work)._replace(**trie._asdict())
+        measure_again(snapshot, chosen, rows := rows_of(trie, some), work)
+    assert chosen.occurrences[rows].tolist() == [reference.counts.get(string, 0) for string in some]
+    for string, row in zip(some, rows, strict=True):
+        if chosen.occurrences[row]:
+            assert np.allclose(chosen.entropy[row], [reference.entropy(string, side) for side in (0, 1)])
     strings = grams.spell(np.arange(len(grams.length))).tolist()
     assert strings == sorted(string for string, count in reference.counts.items() if count >= 3)
     assert grams.occurrences.tolist() == [reference.counts[string] for string in strings]
