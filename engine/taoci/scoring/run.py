@@ -9,6 +9,7 @@ from taoci.measuring.grams import Grams
 from taoci.ranking import settings
 from taoci.ranking.ranker import Ranker
 from taoci.runtime.groups import in_groups
+from taoci.runtime.scratch import is_scratch
 from taoci.runtime.work import Work
 from taoci.scoring import sums
 from taoci.scoring.division import PartText, divide_into_parts
@@ -133,8 +134,10 @@ class ScoringRun:
         else:
             grams = updated_grams(snapshot, table, self._earlier.last_figures, work)
         file = with_figures(snapshot, table, grams, min(self._min_count, every_from or _NEVER), folder, work)
-        # A small text's table has every candidate, so it is always measured in full.
-        is_worth_keeping = self._is_default and not settings.is_small(snapshot.characters)
+        # A small text's table has every candidate, so it is always measured in full. A scratch index seldom changes.
+        is_worth_keeping = self._is_default and not (
+            settings.is_small(snapshot.characters) or is_scratch(snapshot.folder)
+        )
         return file, keep_figures(snapshot, table, grams, folder, work) if is_worth_keeping else None
 
     def _with_frequent_strings(self, table: WordTable, sweeps: bool, every_from: int) -> tuple[WordTable, Grams]:

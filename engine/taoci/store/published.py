@@ -35,8 +35,11 @@ class Published:
                 finally:
                     os.close(descriptor)
         manifest, header = read_manifest(self.path)
-        last = self._last = Snapshot(self.path, manifest, HEADER.unpack(header)[1]), header
-        return last[0]
+        snapshot = Snapshot(self.path, manifest, HEADER.unpack(header)[1])
+        if last and last[0].manifest.packs == manifest.packs and "packs" in vars(last[0]):
+            snapshot.packs = last[0].packs  # Saving scores changes no text, and opening gigabytes of it takes time.
+        self._last = snapshot, header
+        return snapshot
 
     def read(self, use: Callable[[Snapshot], Result]) -> Result:
         """Start again if a writer deletes a file between the reading of the manifest and its opening."""
