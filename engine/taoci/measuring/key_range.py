@@ -68,7 +68,7 @@ class _Stretches(NamedTuple):
 def measure_range(runs: Runs, keys: KeyRange, max_len: int, sought: Sought) -> tuple[Array, list[Partial]]:
     """A record for each string, in order. Those with which one of the two keys starts are given apart."""
     rows, most = runs.rows, len(runs.rows.symbols) + 1  # Each distinct string ends in a character of some row.
-    # A stretch starts at one of those characters or at a row's end, and splitting one takes another to end the last.
+    # A stretch begins with one of those characters, or with an edge. Each split adds one entry that only ends another.
     room = 3 * len(runs.starts) + 2 * most + len(rows.left)
     stretches = _Stretches(np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room, np.int32))
     # The empty string has a stretch in each run.
@@ -89,6 +89,7 @@ def measure_range(runs: Runs, keys: KeyRange, max_len: int, sought: Sought) -> t
         some = slice(*owners.searchsorted([owner, owner + 1]))
         return Histogram(neighbours[some].astype(np.uint32), counts[some].copy())
 
+    # Each of those records has two owners in a row, one for each side.
     at_ends = (owners[np.flatnonzero(np.diff(owners, prepend=-1))][::2] >> 1).tolist()
     partials = [Partial(records[[at]], (histogram(2 * at), histogram(2 * at + 1))) for at in at_ends]
     order = spelled(records).argsort(kind="stable")

@@ -1,6 +1,7 @@
 """Exact figures for strings that are too long for the index, or hold punctuation, from one scan of the text."""
 
 from collections.abc import Callable, Iterator
+from itertools import product
 
 import numpy as np
 
@@ -43,34 +44,28 @@ def measure_literals(
     """
     size, lengths = len(words), np.strings.str_len(words)
     units, starts = utf16_of(words)
-    # PMI needs the counts of both halves of every split. Halves that the index does not count are sought too.
+    # PMI needs the counts of both halves of every split. The next arrays have an entry for each split of each word.
     word, split = np.nonzero(np.arange(1, lengths.max(initial=1)) < lengths[:, None])
     split += 1
-    middle = starts[word] + split
-    if len(units) > lengths.sum():
-        middle += np.cumsum(code_points(words) > 0xFFFF, axis=1)[word, split - 1]
-    halves = (split, starts[word], middle), (lengths[word] - split, middle, starts[word + 1])
-    sought = [
-        half[0] > sizes[word]
-        for half, sizes in zip(halves, _counted_sizes(words, snapshot.manifest.max_len), strict=True)
-    ]
+    middle = starts[word] + split + np.cumsum(code_points(words) > 0xFFFF, axis=1, dtype=np.uint8)[word, split - 1]
+    # These have a line for the first halves, and one for the second. Halves that the rows lack are sought in the text.
+    sizes = np.stack([split, lengths[word] - split])
+    is_sought = sizes > np.stack(list(_counted_sizes(words, snapshot.manifest.max_len)))[:, word]
     matcher, same_as = Matcher.of_ranges(
         units,
-        np.concatenate([starts[:-1], *(half[1][rows] for half, rows in zip(halves, sought, strict=True))]),
-        np.concatenate([starts[1:], *(half[2][rows] for half, rows in zip(halves, sought, strict=True))]),
+        np.concatenate([starts[:-1], np.stack([starts[word], middle])[is_sought]]),
+        np.concatenate([starts[1:], np.stack([middle, starts[word + 1]])[is_sought]]),
     )
     counts, keys, times = _tally(snapshot, matcher, size, work)
-    count, products, at = counts[:size], np.ones(len(word)), size
-    for at_end, ((sizes, _, _), rows) in enumerate(zip(halves, sought, strict=True)):
-        products[rows] *= counts[same_as[at : at + np.count_nonzero(rows)]]
-        at += int(rows.sum())
-        for short in np.unique(sizes[~rows]).tolist():
-            some = np.flatnonzero(~rows & (sizes == short))
-            products[some] *= counts_of(_affixes(words[word[some]], sizes[some], at_end))
+    of_halves = np.zeros(sizes.shape)
+    of_halves[is_sought] = counts[same_as[size:]]
+    for at_end, short in product(range(2), range(1, snapshot.manifest.max_len + 1)):
+        some = np.flatnonzero(~is_sought[at_end] & (sizes[at_end] == short))
+        of_halves[at_end, some] = counts_of(_affixes(words[word[some]], sizes[at_end, some], at_end))
 
-    largest, weakest = np.zeros(size), np.zeros(size, np.int64)
+    count, products, largest, weakest = counts[:size], of_halves.prod(axis=0), np.zeros(size), np.zeros(size, np.int64)
     np.maximum.at(largest, word, products)
-    firsts = np.flatnonzero(products == largest[word])[::-1]
+    firsts = np.flatnonzero(products == largest[word])[::-1]  # backwards, so that the first of equal splits wins
     weakest[word[firsts]] = split[firsts]
     some_count = np.maximum(count, 1)
     pmi = np.where(

@@ -13,7 +13,7 @@ from taoci.text.spelling import utf16_of
 
 _GOES_ON = 1
 _AHEAD = 8
-_WIDEST_OPENING = 8
+_LONG = 8  # the most units in an opening
 u64 = np.uint64
 
 
@@ -30,12 +30,20 @@ class Hits(NamedTuple):
 class _Openings(NamedTuple):
     """A filter for the places where a match may start. It spares long strings most of the search.
 
-    An opening is the next few units, or fewer if one of them is an edge. It is so short that each string holds its own.
+    An opening is the next few units, up to any edge among them. No string is shorter than the opening at its start.
     """
 
-    shift: int  # 63 over the most units in an opening
+    shift: int  # 63 // the units in an opening, so that any unit beyond those is shifted out of its hash
     bits: U8  # by the opening's hash
     goes_on: Array  # for each unit, a mask: 0 for an edge, or else -1. A test of its flags would compile to a branch.
+
+    @classmethod
+    def for_strings(cls, units: U16, starts: I64, stops: I64) -> "_Openings":
+        """With no bit set yet."""
+        goes_on = -(classes()[: 1 << 16] > 0).astype(np.int8)
+        edges_before = np.r_[0, np.cumsum(goes_on[units] == 0)]
+        width = int((stops - starts)[edges_before[starts] == edges_before[stops]].min(initial=_LONG))
+        return cls(63 // width, np.zeros(1 << max(12, (2 * len(starts)).bit_length()), np.uint8), goes_on)
 
 
 class Matcher(NamedTuple):
@@ -44,7 +52,7 @@ class Matcher(NamedTuple):
     units: U16
     starts: I64
     stops: I64
-    shortest: int
+    shortest: int  # no string has fewer units
     openings: _Openings
     marks: U8  # a filter, by the hash of a prefix: whether it may be a whole string, or the start of a longer one
     slots: I32  # a hash table of 1 + each string's number
@@ -59,14 +67,8 @@ class Matcher(NamedTuple):
     def of_ranges(cls, units: U16, starts: I64, stops: I64) -> tuple["Matcher", I32]:
         """Strings that may overlap and repeat. It also gives the number under which each is found: its first."""
         marks = np.zeros(1 << max(16, (4 * max(len(units), 2 * len(starts))).bit_length()), np.uint8)
-        goes_on = -(classes()[: 1 << 16] > 0).astype(np.int8)
-        edges = np.r_[0, np.cumsum(goes_on[units] == 0)]
-        width = int((stops - starts)[edges[starts] == edges[stops]].min(initial=_WIDEST_OPENING))
-        openings = _Openings(63 // width, np.zeros(1 << max(12, (2 * len(starts)).bit_length()), np.uint8), goes_on)
-        shortest = int((stops - starts).min(initial=width))
-        matcher = cls(
-            units, starts, stops, shortest, openings, marks, np.zeros(2 << len(starts).bit_length(), np.int32)
-        )
+        slots, shortest = np.zeros(2 << len(starts).bit_length(), np.int32), int((stops - starts).min(initial=_LONG))
+        matcher = cls(units, starts, stops, shortest, _Openings.for_strings(units, starts, stops), marks, slots)
         same_as = np.empty(len(starts), np.int32)
         _enter(matcher, same_as)
         return matcher, same_as
@@ -155,7 +157,7 @@ def _find(matcher: Matcher, text: U16, start: int, stop: int, places: I32, keys:
     going, ended, going_keys, ended_keys = places[0], places[1], keys[0], keys[1]
     seen, (strings, found_at) = places[2], hits
     opening, alive, size, found = u64(0), 0, 0, 0
-    for at in range(min(stop + _WIDEST_OPENING, len(text)) - 1, stop - 1, -1):
+    for at in range(min(stop + _LONG, len(text)) - 1, stop - 1, -1):
         opening = _opening(openings, opening, text[at])
     for at in range(stop - 1, start - 1, -1):
         opening = _opening(openings, opening, text[u64(at)])

@@ -24,16 +24,17 @@ def frequent_grams(snapshot: Snapshot, min_count: int, work: Work, wanted: Trie,
     """The strings that occur `min_count` times, and the `wanted` that occur `fewest` times, in code point order."""
     max_len = snapshot.manifest.max_len
     sought = Sought(min_count, fewest, wanted.children, _marks(wanted.prefix, np.arange(len(wanted.prefix))))
-    record, size, late = record_type(max_len), 0, []
+    record, size, found_spanning = record_type(max_len), 0, []
     # The table's size is known only after the walk. Until then its rows wait in memory or, if many, in a file.
     with SpooledTemporaryFile(work.memory // 4, dir=str(work.scratch())) as spool:
         for records, spanning in _walk(RangeReader(snapshot.segments, max_len), max_len, sought, work):
             count = spanning["count"]
-            late.append(spanning[(count >= min_count) | (count >= fewest) & (spanning["row"] >= 0)])
-            size += len(records) + len(late[-1])
+            found_spanning.append(spanning[(count >= min_count) | (count >= fewest) & (spanning["row"] >= 0)])
+            size += len(records) + len(found_spanning[-1])
             spool.write(records.data)
         grams = empty_grams(snapshot.characters, size, work.array(children_size(size), np.int64), work)
-        waiting = np.concatenate(late)
+        # A string that spans ranges was finished after its extensions, and now takes its place before them.
+        waiting = np.concatenate(found_spanning)
         waiting = waiting[spelled(waiting).argsort()]
 
         def in_order() -> Iterator[tuple[int, Array, Array]]:

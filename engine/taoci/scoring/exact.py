@@ -19,7 +19,7 @@ from taoci.store.word_tables import Packed, WordTable, pack, write_table
 
 
 def recount_doubtful(snapshot: Snapshot, min_count: int, sums: Sums) -> Sums:
-    """Without a walk, counts are estimates. This makes sure that each is on the right side of `min_count`.
+    """Until a table is measured, its counts are estimates. This puts each on the right side of `min_count`.
 
     A word that some part keeps occurs often enough in that part. A word that only the sweep keeps occurs often enough
     if enough of the blocks where the sweep saw it are left. Any other word is looked up in the stored counts.

@@ -62,6 +62,7 @@ class ScoringRun:
             return ScoreTable(snapshot.data, last, manifest, self._asked)
         measures, every_from = sweeps or need.figures or need.every, need.every_from(snapshot.characters)
         if measures:
+            # After a dictionary export, the last table lacks only its figures.
             is_summed = bool(last and len(addends) == 1 and is_current(last, manifest) and not last.every_from)
             file, last_figures = self._measure(addends, is_summed, sweeps, every_from)
         else:
@@ -126,7 +127,7 @@ class ScoringRun:
     def _measure(
         self, addends: list[sums.Addend], is_summed: bool, sweeps: bool, every_from: int
     ) -> tuple[FileRef, FileRef | None]:
-        """The table with every string's figures, and the figures to keep for the next time."""
+        """The table with every string's figures, and the figures to keep. If `is_summed`, the one addend is the sum."""
         snapshot, folder, work = self._snapshot, self._saver.folder, self._work
         table = addends[0].table if is_summed else self._added_up(addends)
         if sweeps or every_from:
