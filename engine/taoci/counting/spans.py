@@ -1,6 +1,7 @@
 """Finding the range of sorted rows that start with each frequent string, and adding up that string's neighbours."""
 
 import threading
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -128,12 +129,10 @@ def _right_neighbours(rows: Rows, start: int, stop: int, depth: int, space: Hist
     return size
 
 
-def histograms(rows: Rows, spans: Spans, number: int) -> tuple[Histogram, Histogram]:
-    """The left and right neighbours of one span."""
+def histograms(rows: Rows, spans: Spans, number: int) -> Iterator[Histogram]:
+    """The left and then the right neighbours of one span. The second overwrites the first."""
     space, start, stop = histogram_space(), spans.start[number], spans.stop[number]
-
-    def first(size: int) -> Histogram:
-        return Histogram(space.chars[:size].copy(), space.counts[:size].copy())
-
-    left = first(_left_neighbours(rows, start, stop, space))
-    return left, first(_right_neighbours(rows, start, stop, int(spans.length[number]), space))
+    size = _left_neighbours(rows, start, stop, space)
+    yield Histogram(space.chars[:size], space.counts[:size])
+    size = _right_neighbours(rows, start, stop, int(spans.length[number]), space)
+    yield Histogram(space.chars[:size], space.counts[:size])

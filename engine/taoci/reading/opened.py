@@ -79,6 +79,7 @@ class OpenFile:
             self.chunks = origin.counted(self.chunks)
         encoding = self.options.encoding
         self._texts = decode(self.chunks, encoding, input, self.notices, look_ahead=not self.options.line_by_line)
+        self._first = ""  # the piece that `head` was made of
         self._head: str | None = None
 
     def member(self, name: str, stored: IO[bytes]) -> OpenFile:
@@ -94,13 +95,17 @@ class OpenFile:
     def head(self) -> str:
         """The first piece of `texts`, by which to tell the format. It is not used up."""
         if self._head is None:
-            first = next(self._texts, "")
-            self._head, self._texts = with_line_feeds(first), chain([first] if first else [], self._texts)
+            self._first = next(self._texts, "")
+            self._head = with_line_feeds(self._first)
         return self._head
 
-    def texts(self, keep_line_ends: bool = False) -> Iterator[str]:
-        """The text in pieces. Every line end is "\\n", unless they are to be kept as they were saved."""
-        return self._texts if keep_line_ends else map(with_line_feeds, self._texts)
+    def texts(self) -> Iterator[str]:
+        """The text in pieces. Every line end is "\\n"."""
+        return chain([self.head] if self.head else [], map(with_line_feeds, self._texts))
+
+    def texts_as_saved(self) -> Iterator[str]:
+        """The same, with the line ends that the file has."""
+        return chain([self._first] if self.head else [], self._texts)
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:

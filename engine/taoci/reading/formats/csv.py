@@ -23,7 +23,7 @@ def read(file: OpenFile) -> Iterator[Records]:
 
 def _texts(file: OpenFile) -> Iterator[str]:
     """The first row shows how rows end. If that is with a line feed, a bare CR is a line break inside a cell."""
-    first = next(pieces := file.texts(keep_line_ends=True), "")
+    first = next(pieces := file.texts_as_saved(), "")
     unquoted = "".join(first.split('"', 200)[::2])
     rows_end_in_cr = _BARE_CR.search(unquoted, 0, unquoted.find("\n") + 1 or len(unquoted))
     for piece in chain([first], pieces):
