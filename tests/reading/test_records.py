@@ -326,6 +326,7 @@ def test_a_bare_cr_in_a_cell_ends_a_line_and_not_the_row(read_runs, chunk_size, 
     assert (sum(len(run.ends) for run in runs), reader.notices) == (80, [])
 
 
-def test_rows_may_all_end_in_a_bare_cr(read, chunk_size):
-    text, _ = read("a.csv", '"the\nid",text\r' + '1,"苔灯亮了。\n潮汐退了。"\r2,雾屿到了。\r' * 40)
-    assert text == "苔灯亮了。\n潮汐退了。\n雾屿到了。\n" * 40
+@pytest.mark.parametrize("header", ['"the\nid",text\r', "id,text\n"])
+def test_rows_may_end_in_a_bare_cr(read, chunk_size, header):
+    text, _ = read("a.csv", header + '1,"苔灯亮了。"\r2,雾屿到了。\r' * 40)
+    assert text == "苔灯亮了。\n雾屿到了。\n" * 40

@@ -62,6 +62,9 @@ class _Parser:
         self._first_line = layout.body_line + 1
 
     def feed(self, text: str, *, final: bool = False) -> Records:
+        if _BREAK_IN_CELL in text:  # In a file that was joined on, rows may end in a bare CR after all.
+            split = (line.split(_BREAK_IN_CELL) for line in text.split("\n"))
+            text = "\n".join(("\n" if self._are_records(parts) else _BREAK_IN_CELL).join(parts) for parts in split)
         lines = self._open_lines
         lines += io.StringIO(text).readlines()
         self._awaited -= len(text)
@@ -129,6 +132,6 @@ class _Parser:
             self._rows.append(dict(zip(self._names, row + [""] * width, strict=False)))
 
     def _are_records(self, lines: list[str]) -> bool:
-        """Whether the lines after an unclosed quote are records in their own right."""
+        """Whether these lines, such as those after an unclosed quote, are records in their own right."""
         separators = [line.count(self._separator) for line in lines[:5] if line.strip()]
         return 0 < len(self._names) - 1 <= min(separators, default=0)
