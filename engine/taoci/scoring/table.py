@@ -74,6 +74,7 @@ class ScoreTable:
         self.default_min_count = settings.default_min_count(scores.characters)
         self.candidate_min_count = settings.candidate_min_count(scores.characters)
         self.measured = scores.measured  # if not, counts are estimates and the other figures are missing
+        self.every_from = scores.every_from  # the count from which it holds every candidate, or 0
         self.current = is_current(scores, manifest)
         self.version = scores.file.name
         self.stored = WordTable(folder, scores.file)
