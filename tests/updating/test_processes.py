@@ -33,3 +33,38 @@ def test_a_child_process_reads_the_later_files_or_else_this_one_does(tmp_path, f
     assert len(read_here) in ((4, 5) if child == "works" else (8,))
     last = [event for event in events if getattr(event, "stage", "") == "reading"][-1]
     assert last.done == last.total
+
+
+@pytest.fixture
+def add_in_two_shares(tmp_path, folder, monkeypatch):
+    monkeypatch.setattr(processes, "_LEAST_SHARE_BYTES", 1)
+    monkeypatch.setattr(processes, "_HEAD_START_BYTES", 0)
+    for number in range(4):
+        (folder / f"{number}.txt").write_text(f"第{number}串葡萄", "utf-8")
+
+    def add():
+        with taoci.Index(tmp_path / "index", create=True, jobs=2) as index:
+            index.add_files([folder])
+            assert index.count("葡萄") == 4
+
+    return add
+
+
+def test_a_python_that_prints_on_starting_does_no_harm(tmp_path, monkeypatch, add_in_two_shares):
+    (tmp_path / "sitecustomize.py").write_text("print('Loading settings', flush=True)")
+    monkeypatch.syspath_prepend(tmp_path)
+    add_in_two_shares()
+
+
+def test_a_child_imports_nothing_from_the_current_folder(tmp_path, monkeypatch, add_in_two_shares):
+    (tmp_path / "random.py").write_text("open('imported', 'w').close()")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend("")
+    add_in_two_shares()
+    assert not (tmp_path / "imported").exists()
+
+
+def test_a_frozen_program_is_not_started_again(monkeypatch, add_in_two_shares):
+    monkeypatch.setattr("sys.frozen", True, raising=False)
+    monkeypatch.setattr(processes, "_start_child", None)
+    add_in_two_shares()

@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from taoci.runtime.budget import INTERPRETER
 from taoci.runtime.sizes import Sizes
 from taoci.updating.jobs import Item, Job, Result, Runner
 
-# Reading is weighed in bytes of plain text.
+# The cost of reading is estimated in bytes of plain text.
 _FILE_BYTES = 12_000  # what each file costs besides its text
 _HEAD_START_BYTES = 25_000_000  # what this process reads while a child is starting
 _LEAST_SHARE_BYTES = 100_000_000  # Less is not worth a process.
@@ -30,8 +30,7 @@ class ProcessRunner(Runner):
         """One share, unless there is enough to read and it divides evenly. `weights` are the files' sizes."""
         work, total = self.work, sum(weights) + _FILE_BYTES * len(weights)
         processes = min(work.jobs, 1 + work.memory // INTERPRETER, total // _LEAST_SHARE_BYTES)
-        has_python = Path(sys.executable or "").name.startswith("python")  # and not a program that embeds it
-        if processes < 2 or not has_python or max(weights) > total / processes / 2:
+        if processes < 2 or not _can_start_python() or max(weights) > total / processes / 2:
             return [list(items)]
         shares: list[list[Item]] = [[] for _ in range(processes)]
         done = -_HEAD_START_BYTES
@@ -49,36 +48,51 @@ class ProcessRunner(Runner):
         with ThreadPoolExecutor(len(others), "taoci-child") as pool, ExitStack() as stack:
             answers = [None, *(pool.submit(_ask, _start_child(stack), (job, *setting), advance) for job in others)]
             for job, answer in zip([own, *others], answers, strict=True):
-                # If a child failed through the job's fault, that happens again here, and the user hears of it.
+                # A job that its child did not finish runs here. If the job itself is at fault, that raises its error.
                 result, sealed = (answer and answer.result()) or job.run_alone(*setting, advance)
                 for file in sealed:
                     self.writer.keep(file)
                 yield result
 
 
+def _can_start_python() -> bool:
+    """In a frozen program, or one that embeds Python, `sys.executable` would start that program again."""
+    return Path(sys.executable or "").name.startswith("python") and not getattr(sys, "frozen", False)
+
+
 def _ask(child: "subprocess.Popen[bytes] | None", question: object, advance: Callable[[int], None]) -> Any:
     """Send `_serve` its arguments. Returns what `Job.run_alone` does, or None if the child did not finish."""
     reported = 0
     if child and child.stdin and child.stdout:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            with child.stdin:
-                child.stdin.write(pickle.dumps(question))
-            while True:
-                done, outcome = pickle.load(child.stdout)
-                advance(done - reported)
-                reported = done
-                if outcome:
-                    return outcome
+        with suppress(OSError), child.stdin:
+            child.stdin.write(pickle.dumps(question))
+        for done, outcome in _messages(child.stdout):
+            advance(done - reported)
+            reported = done
+            if outcome:
+                return outcome
+        child.kill()
     advance(-reported)
     return None
 
 
+def _messages(pipe: IO[bytes]) -> Iterator[tuple[int, Any]]:
+    """They end when the child dies, or when something in it prints: unpickling such text can raise any error."""
+    with suppress(Exception):
+        while True:
+            done, outcome = pickle.load(pipe)
+            yield done, outcome
+
+
 def _start_child(stack: ExitStack) -> "subprocess.Popen[bytes] | None":
     """Not by multiprocessing, whose children would run the user's script again."""
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
+    # A relative entry, such as a notebook's "", would let files in the current folder replace standard modules.
+    folders = filter(os.path.isabs, map(str, sys.path))
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(folders), "OPENBLAS_NUM_THREADS": "1"}
+    command = [sys.executable, "-Pm", __name__, __file__]
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with suppress(OSError):
-        child = stack.enter_context(subprocess.Popen([sys.executable, "-Pm", __name__], env=environment, **pipes))
+        child = stack.enter_context(subprocess.Popen(command, env=environment, **pipes))
         stack.callback(child.kill)
         return child
     return None
@@ -92,7 +106,7 @@ def _serve(job: Job[Any], folder: Path, sizes: Sizes, temp_dir: Path | None) -> 
         try:
             sys.stdout.buffer.write(pickle.dumps((done, outcome)))
             sys.stdout.buffer.flush()
-        except OSError:  # The parent was killed, so the index is no longer locked.
+        except OSError:  # The parent has died and its lock on the index is gone, so write nothing more.
             os._exit(1)
 
     def advance(units: int) -> None:
@@ -106,6 +120,6 @@ def _serve(job: Job[Any], folder: Path, sizes: Sizes, temp_dir: Path | None) -> 
         send(job.run_alone(folder, sizes, temp_dir, advance))
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and sys.argv[1:] == [__file__]:  # Only the parent's own copy of taoci may write for it.
     gc.set_threshold(1_000_000)  # Reading makes many objects and few cycles.
     _serve(*pickle.load(sys.stdin.buffer))
