@@ -179,3 +179,24 @@ def test_a_list_holds_its_words_and_its_rows(index):
 def test_the_suffix_chooses_the_format(index, tmp_path, name, start):
     index.words().export(tmp_path / name)
     assert (tmp_path / name).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize("change", ["batch", "subset", "max_len"])
+def test_a_subset_stands_for_its_batch_only_until_either_changes(tmp_path, change):
+    story = SAMPLE.read_text("utf-8").replace("捕雾帆", "捕雾帆联合研究总会")
+    other = story.replace("苔灯", "萤壶")
+    for name, text in {"a": story, "b": other, "c": GRAPES}.items():
+        (tmp_path / f"{name}.txt").write_text(text, "utf-8")
+    with taoci.Index(tmp_path / "index", create=True) as index:
+        for name in "abc":
+            index.add_files(tmp_path / f"{name}.txt", batch=name)
+        subset = index.subset("a")
+        if change == "batch":
+            (tmp_path / "copy.txt").write_text(other, "utf-8")
+            index.add_files(tmp_path / "copy.txt", batch="a")
+            index.remove(tmp_path / "b.txt")
+        elif change == "subset":
+            subset.add_texts([other])
+        else:
+            index.compact(max_len=index.max_len)
+        assert list(index.words(batch="a")) == list(taoci.Index(index.path).words(batch="a"))

@@ -66,6 +66,7 @@ class IndexBase:
         self._published = Published(path)
         self.path = self._published.path
         self._subsets = weakref.WeakValueDictionary[tuple[object, ...], IndexBase]()  # see `Index.subset`
+        self._contents_as_subset: tuple[object, ...] = ()  # what it held when `subset` returned it
         if max_len not in (None, self.max_len):
             raise UsageError(
                 f"The index was made with `max_len={self.max_len}`. "

@@ -25,8 +25,14 @@ if TYPE_CHECKING:
     from taoci.listing.account import Account
     from taoci.listing.columns import Page
     from taoci.scoring.table import ScoreTable
+    from taoci.store.snapshot import Snapshot
 
 _TOP_OF_EACH = 10
+
+
+def _contents(snapshot: Snapshot) -> tuple[object, ...]:
+    """What the words of a batch depend on. The generation is not enough: it stays when a text changes its batch."""
+    return snapshot.manifest.catalog, snapshot.manifest.longest
 
 
 class IndexLists(IndexChanges):
@@ -164,7 +170,8 @@ class IndexLists(IndexChanges):
             subset = type(self)(exits.enter_context(self._counted_alone(side)).path, **self._settings)
             exits.callback(subset._published.close)
             weakref.finalize(subset, exits.pop_all().close)
-        self._subsets[side.snapshot.manifest.generation, *side.batches] = subset
+        subset._contents_as_subset = _contents(subset._published.snapshot())
+        self._subsets[_contents(side.snapshot), *side.batches] = subset
         return subset
 
     def _side(self, batch: BatchChoice | None) -> Side | None:
@@ -187,11 +194,15 @@ class IndexLists(IndexChanges):
         """An index of these batches and no others."""
         if side is None or side.is_whole:
             yield self._published
-        elif subset := self._subsets.get((side.snapshot.manifest.generation, *side.batches)):
+        elif subset := self._unchanged_subset(side):
             yield subset._published
         else:
             with self._counted_alone(side) as index:
                 yield index._published
+
+    def _unchanged_subset(self, side: Side) -> IndexBase | None:
+        subset = self._subsets.get((_contents(side.snapshot), *side.batches))
+        return subset if subset and subset._contents_as_subset == _contents(subset._published.snapshot()) else None
 
     @contextmanager
     def _counted_alone(self, side: Side) -> Iterator[Self]:
