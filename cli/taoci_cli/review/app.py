@@ -105,8 +105,8 @@ def create_app(loader: Loader, glossaries: Glossaries, start: dict[str, Any], to
         return examples(index, request.args["string"], table_on_show().scope.batch, _choice("scan", SCAN_SECONDS))
 
     @lru_cache(_SEARCHES_KEPT)
-    def search_for(string: str, batch: tuple[str, ...], _name: str | None) -> Concordance:
-        """The page names each search anew, so that it gets none of an older text, and none that has failed."""
+    def search_for(string: str, batch: tuple[str, ...], _search_id: str | None) -> Concordance:
+        """The page gives each search a new id, so it never resumes one that failed or that read older text."""
         with refused_as("notAWord", string=string):
             return Concordance(index, string, batch)
 

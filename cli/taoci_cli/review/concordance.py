@@ -24,7 +24,7 @@ class Concordance:
         self._ahead = [example._asdict() for example in examples.sentences]
 
     def lines(self, start: int, end: int) -> dict[str, Any]:
-        """Those of these lines that have been found by now and, if that is not all, some sentences from further on."""
+        """Lines `start` to `end`, as far as they are found. While the search goes on, `ahead` has later sentences."""
         deadline = time.monotonic() + _SECONDS_A_REQUEST
         with self._lock:
             while (is_searching := not self._is_done and len(self._found) <= end) and time.monotonic() < deadline:

@@ -107,7 +107,7 @@ def _encode(text: Array, starts: Array, code_of: Array, bodies: Array, counts: A
 
 
 def passes(chunk: Chunk, work: Work) -> Iterator[tuple[U32, I64]]:
-    """For each range of codes, their positions and the bounds of each code's. The next pass overwrites those."""
+    """For each range of codes: their positions, grouped by code, and the groups' bounds. Passes share one array."""
     bounds = chunk.bounds
     ranges = list(runs_of(bounds, work.pass_positions))
     size = max((int(bounds[last] - bounds[first]) for first, last in ranges), default=0)
@@ -128,7 +128,7 @@ def passes(chunk: Chunk, work: Work) -> Iterator[tuple[U32, I64]]:
 
 @kernel
 def _deal(codes: Array, bodies: Array, first_code: int, cursors: Array, positions: Array) -> None:
-    """File the positions of the codes from `first_code` on that have a cursor."""
+    """Write each position at its code's cursor. `cursors[0]` is for `first_code`; codes without one are skipped."""
     for block in range(len(bodies)):
         for start in range(bodies[block, 0], bodies[block, 1], 64):
             wanted = u64(0)  # a bit for each of 64 positions, which vector instructions find

@@ -123,7 +123,7 @@ class Work:
 
     @property
     def chunk_units(self) -> int:
-        """The text that can be counted at once. A unit takes 2 bytes, and 0.5 of a pass's positions. Some are spare."""
+        """The text that can be counted at once. A unit takes 2 bytes as text, 0.5 as positions, and 0.3 to spare."""
         return min(self.sizes.chunk_units, int((self.memory - self.jobs * PER_JOB) / 2.8))
 
     @property

@@ -46,7 +46,7 @@ def _counted_strings(piece: StoredPiece, max_len: int) -> tuple[Strings, Strings
 
 def keep_figures(snapshot: Snapshot, table: WordTable, grams: Grams, folder: Path, work: Work) -> FileRef:
     """Write what `updated_grams` will need after the next change."""
-    is_word, is_kept = np.zeros((2, len(grams.length) + 1), np.bool_)  # The last place takes the row -1.
+    is_word, is_kept = np.zeros((2, len(grams.length) + 1), np.bool_)  # A spare last entry takes row -1, "not found".
 
     def mark(piece: StoredPiece) -> None:
         words, affixes = (rows_of(grams, some) for some in _counted_strings(piece, snapshot.manifest.max_len))
@@ -58,6 +58,7 @@ def keep_figures(snapshot: Snapshot, table: WordTable, grams: Grams, folder: Pat
     def piece(some: slice) -> list[Packed]:
         rows = kept[some]
         words, length = rows[is_word[rows]], grams.length[rows]
+        # How many rows before each string its prefix is stored, or 0 for a single character.
         back = (np.arange(some.start, some.stop) - kept.searchsorted(grams.prefix[rows])) * (length > 1)
         columns = {"word": grams.last[rows].view("U1"), "depth": length, "back": back, "measured": is_word[rows]}
         return pack(columns | {"count": grams.occurrences[rows]} | grams.neighbour_figures(words))
@@ -92,7 +93,7 @@ def updated_grams(snapshot: Snapshot, table: WordTable, last: WordTable | None, 
             grams.occurrences[:] += sign * counts
             is_measured &= counts == 0
     is_stale = is_word & ~is_measured
-    is_stale[sum(map(len, pieces)) :] = True
+    is_stale[sum(map(len, pieces)) :] = True  # the strings that the last figures lack
     walk.measure_again(snapshot, grams, np.flatnonzero(is_stale), work)
     fill_pmi(grams, work.map)
     return grams
@@ -131,7 +132,7 @@ def _counts_in(names: list[bytes], snapshot: Snapshot, trie: Trie, work: Work) -
             starts = len(code_points(blocks.body(block)))
             yield sliding_window_view(code_points(block[2 * blocks.BEFORE :]), max_len)[:starts]
 
-    counts = np.zeros(len(trie.length) + 1, np.int64)  # The last place takes the row -1.
+    counts = np.zeros(len(trie.length) + 1, np.int64)  # A spare last entry takes row -1, "not found".
     groups = in_groups(names, map(packs.units.__getitem__, names), work.sizes.block_units)
     for rows in work.map(lambda group: longest_prefixes(trie, np.concatenate(list(windows(group)))), groups):
         np.add.at(counts, rows, 1)

@@ -13,7 +13,7 @@ export class Concordance {
   #list;
   #word = null;
   #table = null;
-  /** Stands for the concordance that is open, so that a late answer for an earlier one is dropped. It names the search. */
+  /** Holds the id of the open search. Each opening makes a new object, so a late answer to an earlier one is dropped. */
   #opened = null;
 
   constructor(list) {
