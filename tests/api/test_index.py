@@ -2,6 +2,7 @@
 
 import math
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -200,3 +201,23 @@ def test_a_subset_stands_for_its_batch_only_until_either_changes(tmp_path, chang
         else:
             index.compact(max_len=index.max_len)
         assert list(index.words(batch="a")) == list(taoci.Index(index.path).words(batch="a"))
+
+
+def test_stored_uses_and_vectors_follow_a_text_to_another_batch(tmp_path):
+    story = SAMPLE.read_text("utf-8")
+    other = story.replace("苔灯", "萤壶")
+    for name, text in {"a": story, "b": other, "c": GRAPES, "copy": other}.items():
+        (tmp_path / f"{name}.txt").write_text(text, "utf-8")
+
+    def rows():
+        return list(index.words(batch="a", like=["苔灯"], columns=["word", "uses", "likeness"]))
+
+    with taoci.Index(tmp_path / "index", create=True) as index:
+        for name in "abc":
+            index.add_files(tmp_path / f"{name}.txt", batch=name)
+        rows()
+        index.add_files(tmp_path / "copy.txt", batch="a")
+        index.remove(tmp_path / "b.txt")
+        moved = rows()
+        shutil.rmtree(index.path / "derived")
+        assert moved == rows()

@@ -23,7 +23,7 @@ from taoci.runtime.groups import in_groups
 from taoci.runtime.work import Work
 from taoci.scoring.access import scores
 from taoci.scoring.need import Need
-from taoci.store.derived import Arrays, kept_arrays
+from taoci.store.derived import Arrays, batches_key, kept_arrays
 from taoci.store.published import Published
 from taoci.text.choices import KINDS
 
@@ -125,7 +125,8 @@ class Glossary:
             with self._new_work() as work:
                 return build_vectors(self._snapshot, self._batches, self._vocabulary(), work)
 
-        key = repr([_VECTORS_VERSION, settings.version(), sorted(self._batches or [self._scores_version()])])
+        text = batches_key(self._snapshot, self._batches) or [self._scores_version()]
+        key = repr([_VECTORS_VERSION, settings.version(), text])
         name = "batch_vectors" if self._batches else "vectors"
         return Likeness(**kept_arrays(self._snapshot, name, key, build) or {})
 

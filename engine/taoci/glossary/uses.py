@@ -11,7 +11,7 @@ from taoci.glossary.excerpts import Chosen
 from taoci.lexicon.dictionary import TAG_GROUPS, general_dictionary, probabilities, tags
 from taoci.runtime.arrays import F64, I64, Strings
 from taoci.runtime.hashing import hashes
-from taoci.store.derived import Arrays, kept_arrays
+from taoci.store.derived import Arrays, batches_key, kept_arrays
 from taoci.store.snapshot import Snapshot
 from taoci.text.spelling import code_points
 
@@ -29,7 +29,8 @@ def kept_uses(
     snapshot: Snapshot, scores_version: str, batches: Chosen, grain: str, count: Callable[[], Arrays] | None
 ) -> Arrays | None:
     """The result of `cuts.count_uses`. It is stored under all that the cut depends on, besides the text."""
-    key = repr([model_version(), scores_version, Decisions(snapshot.data.parent).version, sorted(batches or ())])
+    decisions = Decisions(snapshot.data.parent)
+    key = repr([model_version(), scores_version, decisions.version, batches_key(snapshot, batches)])
     return kept_arrays(snapshot, f"{'batch_' * bool(batches)}{grain}_uses", key, count)
 
 

@@ -5,7 +5,7 @@ holds the index's generation, the set's name, a hash of its key, and a checksum 
 """
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +20,12 @@ from taoci.store.snapshot import Snapshot
 from taoci.store.writer import DERIVED, writing
 
 Arrays = dict[str, Array]
+
+
+def batches_key(snapshot: Snapshot, batches: Iterable[str] | None) -> list[str]:
+    """Part of the key of some batches' arrays. A text can move to another batch within one generation."""
+    catalog = snapshot.manifest.catalog
+    return [catalog.name, *sorted(batches)] if batches and catalog else []
 
 
 def kept_arrays(snapshot: Snapshot, name: str, key: str, build: Callable[[], Arrays] | None) -> Arrays | None:
