@@ -10,10 +10,13 @@ from pathlib import Path
 from taoci.cutting.model import MODEL_FILE as SEGMENTER_FILE
 from taoci.ranking.settings import MODEL_FILE as RANKING_FILE
 from training import silver
+from training.labelled.exercises import LabelledText
+from training.labelled.sources import LABELLED_SOURCES
 from training.lessons import Text
 from training.model import build_model
 from training.segmenter.model import train_segmenter
 from training.sources import SOURCES
+from training.string_labels import labels_in
 from training.teachers import Teachers
 from training.texts import avoided_runs, text_of
 
@@ -32,8 +35,8 @@ def main() -> None:
 
     avoided = avoided_runs(options.avoid)
     files = {source: (plain / f"{source.name}.txt", annotated / f"{source.name}.npz") for source in SOURCES}
-    for source, (text, _) in files.items():
-        if not text.exists():
+    for source in SOURCES + LABELLED_SOURCES:
+        if not (text := plain / f"{source.name}.txt").exists():
             text.write_text(text_of(source, downloads, avoided), "utf-8")
     teachers = Teachers(options.work / "teachers")
     if jobs := [job for job in files.values() if not job[1].exists()]:
@@ -45,7 +48,9 @@ def main() -> None:
             [(text.silver, text.genre.trust < _TRUST_IN_MODERN) for text in texts], headwords, SEGMENTER_FILE
         )
     if options.only != "segmenter":
-        build_model(texts, headwords).save(RANKING_FILE)
+        names = (source.name for source in SOURCES + LABELLED_SOURCES if labels_in(source.name))
+        labelled = [LabelledText(name, (plain / f"{name}.txt").read_text("utf-8"), labels_in(name)) for name in names]
+        build_model(texts, labelled, headwords).save(RANKING_FILE)
 
 
 if __name__ == "__main__":

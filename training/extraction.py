@@ -31,6 +31,11 @@ def markdown(file: bytes) -> list[str]:
     return re.sub(r"\$[^$\n]*\$", "$x$", text).splitlines()
 
 
+def link_captions(file: bytes) -> list[str]:
+    """Those of a numbered list in Markdown."""
+    return re.findall(r"(?m)^\d+\. \[(.*?)\]\(", file.decode())
+
+
 def page(file: bytes) -> list[str]:
     text = re.sub(r"(?s)<(script|head|pre)\b.*?</\1>", "", file.decode())
     blocks = re.split(r"</(?:p|div|h\d|li|td|dt)>|<br>", text)
@@ -46,14 +51,27 @@ def column(number: int, delimiter: str) -> Extract:
     return extract
 
 
+def named_columns(*names: str) -> Extract:
+    def extract(file: bytes) -> Iterator[str]:
+        for row in csv.DictReader(io.StringIO(file.decode("utf-8-sig"))):
+            yield from (line for name in names for line in (row.get(name) or "").splitlines())
+
+    return extract
+
+
+def encoded(encoding: str, extract: Extract) -> Extract:
+    return lambda file: extract(file.decode(encoding, "ignore").encode())
+
+
 def json_values(*keys: str) -> Extract:
-    """The strings under these keys, at any depth, in a JSON or JSON Lines file."""
+    """The strings and lists of strings under these keys, at any depth, in a JSON or JSON Lines file."""
 
     def extract(file: bytes) -> list[str]:
         found: list[str] = []
 
         def collect(record: dict[str, Any]) -> None:
-            found.extend(line for key in keys for line in record.get(key, "").splitlines())
+            for value in filter(None, map(record.get, keys)):
+                found.extend("\n".join([value] if isinstance(value, str) else value).splitlines())
 
         decoder, text = json.JSONDecoder(object_hook=collect), file.decode().strip()
         while text:

@@ -11,8 +11,8 @@ from taoci.runtime.arrays import F32, Array
 
 BATCH = 512
 RATE = 3e-3
-DECAY = 0.3  # of the weights, for each unit of learning rate
-INPUT_DROPOUT = 0.12
+DECAY = 0.22  # of the weights, for each unit of learning rate
+INPUT_DROPOUT = 0.18
 LEAST_STEPS = 400
 FIXED_POINT = np.float32(
     512

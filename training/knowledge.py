@@ -8,7 +8,7 @@ import numpy as np
 from taoci.lexicon.dictionary import Dictionary, levels
 from taoci.lexicon.traits import TRAITS_RANGE
 from taoci.ranking.cleaning import clean
-from taoci.ranking.cuts import TOKEN_BITS, Lookup, best_cuts
+from taoci.ranking.cuts import TOKEN_BITS
 from taoci.ranking.features import PAIR_ROWS, pair_rows
 from taoci.ranking.network import Knowledge
 from taoci.ranking.part import count_part
@@ -17,17 +17,18 @@ from taoci.runtime.hashing import hashes
 from taoci.text.spelling import code_points
 from training.facts import occurrences
 from training.headwords import Headwords, Sort
+from training.label_tables import LAST_KEY, LabelTables
 from training.silver import Silver, joined, points, spelled
-from training.string_labels import withheld, word_labels
+from training.string_labels import PHRASE, kind_labels, withheld, word_labels
 
 _PRIOR = 12  # made-up ordinary uses of each character, so that a rare one says little
 _HEADWORD_PRIOR = 3
 _STEPS = 24  # between 0 and 1, in a rounded table
 _STORED_SORTS = 5
-_LAST_KEY = np.uint32(2**32 - 1)  # ends a sorted table, so that a search always lands on a row
 _LEAST_TEXTS = 3  # in which an everyday string occurs twice
 _LONGEST_EVERYDAY = 6
 _WORD_STEPS = 8
+_LABELLED_USES = 4  # from which a labelled string counts as one of an annotated text's
 _LONGEST_WORD = 4
 
 
@@ -35,9 +36,14 @@ class Library:
     """The counts from which the model's tables are made, with or without some of the texts and headwords."""
 
     def __init__(
-        self, texts: Mapping[str, Silver], headwords: Headwords, planted: Set[str], dictionary: Dictionary
+        self,
+        texts: Mapping[str, Silver],
+        labels: Mapping[str, Mapping[str, str]],
+        headwords: Headwords,
+        planted: Set[str],
+        dictionary: Dictionary,
     ) -> None:
-        """The `planted` headwords are left out of the counts of characters and words."""
+        """`labels` are the labelled texts'. The `planted` headwords are left out of the counts of words."""
         text, self._headwords, self._dictionary = joined(texts.values()), headwords, dictionary
         places = dictionary.places_of(text.chars)
         counted = {word: sort for word, sort in headwords.items() if word not in planted}
@@ -45,48 +51,42 @@ class Library:
         self._tables = _inside(text, places), _in_headwords(counted, dictionary), *_hints(text, places), _rounded(words)
         repeated = {name: _repeated_strings(text, dictionary) for name, text in texts.items()}
         keys, times = np.unique(np.concatenate([keys for keys, _ in repeated.values()]), return_counts=True)
-        self._keys = np.append(keys[times >= _LEAST_TEXTS], _LAST_KEY)
+        self._keys = np.append(keys[times >= _LEAST_TEXTS], LAST_KEY)
         self._uses = {name: np.zeros((len(self._keys), 2), np.float32) for name in texts}
         for name, (keys, as_word) in repeated.items():
             kept = np.isin(keys, self._keys)
             self._uses[name][np.searchsorted(self._keys, keys[kept])] = np.c_[np.ones(len(keys)), as_word][kept]
-        labelled = list(word_labels())
-        chars, lengths = code_points(np.array(labelled)), np.array(list(map(len, labelled)), np.uint8)
-        self._tokens = best_cuts(chars, lengths, Lookup.of(dictionary)).tokens[:, :2].T.astype(np.int64)
-        self._labelled_in = {name: _recurring(labelled, text) for name, text in texts.items()}
+        recurring = {name: _labels_in(text) for name, text in texts.items()}
+        self._labels = LabelTables(recurring | {n: recurring.get(n, {}) | dict(labels[n]) for n in labels}, dictionary)
         self._all_headwords = self.headword_table(set())
 
     def knowledge(self, without: Sequence[str] = (), headwords: tuple[U32, U8] | None = None) -> Knowledge:
         """A lesson is given the tables `without` its own texts, or it would find all its strings common."""
         texts, as_word = sum(uses * (name not in without) for name, uses in self._uses.items()).T  # type: ignore[union-attr]
         uses = np.c_[texts, np.rint(_WORD_STEPS * as_word / np.maximum(texts, 1))] * (texts >= _LEAST_TEXTS)[:, None]
-        ends = self._labelled_ends(without)
-        return Knowledge(*self._tables, ends, self._keys, uses.astype(np.uint8), *(headwords or self._all_headwords))
-
-    def _labelled_ends(self, without: Sequence[str]) -> F32:
-        """For each first word and each last one: how far its strings lean to being accepted, and how many they are."""
-        counted = ~np.any([self._labelled_in[name] for name in without] or [np.zeros(len(word_labels()), bool)], axis=0)
-        accepted, tables = np.fromiter(word_labels().values(), float)[counted], []
-        for tokens in self._tokens[:, counted]:
-            strings, leaning = (np.bincount(tokens, each, 1 << TOKEN_BITS) for each in (None, 2 * accepted - 1))
-            tables.append(np.column_stack([leaning / (strings + 2), np.log1p(strings) / 4]))
-        return _rounded(np.array(tables, np.float32))
+        by_word, by_character, labelled, labels = self._labels.without(without)
+        label_tables = _rounded(by_word), _rounded(by_character), labelled, labels
+        everyday = self._keys, uses.astype(np.uint8)
+        return Knowledge(*self._tables, *label_tables, *everyday, *(headwords or self._all_headwords))
 
     def headword_table(self, hidden: Set[str]) -> tuple[U32, U8]:
         words = [word for word in self._headwords if word not in hidden]
         words = [word for word, is_withheld in zip(words, withheld(words), strict=True) if not is_withheld]
         keys, firsts = np.unique((_hashes(words, self._dictionary) >> 32).astype(np.uint32), return_index=True)
         sorts = np.array([*(self._headwords[words[number]] for number in firsts.tolist()), 0])
-        return np.append(keys, _LAST_KEY), (sorts[:, None] >> np.arange(_STORED_SORTS) & 1).astype(np.uint8)
+        return np.append(keys, LAST_KEY), (sorts[:, None] >> np.arange(_STORED_SORTS) & 1).astype(np.uint8)
 
 
 def _hashes(words: Sequence[str], dictionary: Dictionary) -> U64:
     return hashes(dictionary.simplified.take(code_points(np.array(words, str)), mode="clip"))
 
 
-def _recurring(strings: Sequence[str], text: Silver) -> Bools:
+def _labels_in(text: Silver) -> dict[str, str]:
+    """The model-labelled strings that recur in an annotated text. Most words among them have no kind."""
+    strings = list(word_labels())
     found = np.concatenate([numbers for numbers, _, _ in occurrences(text.chars, strings)])
-    return np.bincount(found, minlength=len(strings)) > 1
+    recurring = (strings[number] for number in np.flatnonzero(np.bincount(found) >= _LABELLED_USES).tolist())
+    return {string: kind_labels().get(string, "word") if word_labels()[string] else PHRASE for string in recurring}
 
 
 def _rounded(table: F32) -> F32:

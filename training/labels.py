@@ -8,34 +8,32 @@ sees what the teachers made of the string, and that was fitted to the model-labe
 import re
 from collections.abc import Iterable, Iterator, Set
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
-from taoci.lexicon.dictionary import TAG_GROUPS, general_dictionary, tags
+from taoci.lexicon.dictionary import TAG_GROUPS, tags
 from taoci.ranking.features import first_features, spelling_features
 from taoci.ranking.network import KIND, WHOLE, WORD, Features, Knowledge, logistic
-from taoci.ranking.settings import default_min_count
 from taoci.runtime.arrays import F32, I64, Array, Bools
 from taoci.text.characters import HAN_CHARACTER
 from taoci.text.choices import DEFAULT_MAX_LEN, KINDS
+from training.exercises import FRAGMENT_COST, WEIGHT_OF_KIND, Exercise, best_scores, phrase_cost
 from training.fitting import Examples, averaged, examples_of, fit, pooled
 from training.headwords import Headwords, Sort
 from training.silver import TAGS
-from training.string_labels import kind_labels, withheld, word_labels
+from training.string_labels import FRAGMENT, PHRASE, kind_labels, labels_in, withheld, word_labels
 from training.studies import Study
 
 SURE_WEIGHT = 4
 KNOWN_WEIGHT = 0.65  # what users come for is the words that the dictionary lacks
-_ORDERING = 0.1
 PLANTED_WEIGHT = 1.5
 HOLDING_WEIGHT = 0.6  # a planted word with a neighbour holds together far better than a real phrase does
 _PLAIN = re.compile(f"{HAN_CHARACTER}{{2,{DEFAULT_MAX_LEN}}}")
 # At the minimum count, at 4 times that and at 16 times: for known words, plain new ones, and long or mixed ones.
-_JUNK_COSTS = (1.1, 1, 0.85), (1.6, 0.95, 0.7), (1.1, 0.5, 0.35)
-_SURE_JUNK_COST = 2.2  # of a fragment or a planted phrase, however common: it breaks the words around it
-CATCHPHRASE_WEIGHT = 1.6
-FORM_WEIGHT = 3  # of a term in repeated clauses, each of whose many other substrings is a negative example
+_JUNK_COSTS = (0.95, 0.75, 0.6), (1.9, 1.1, 0.7), (1.3, 0.6, 0.4)
+CATCHPHRASE_WEIGHT = 3.5  # few lessons have catchphrases, and their rivals, the everyday clauses, are everywhere
+STOCK_LINE_WEIGHT = 3
+FORM_WEIGHT = 11  # of a term in repeated clauses, each of whose many other substrings is a negative example
 LEAST_ALIGNED = 0.25  # of a new word's occurrences start and end where a teacher cuts
 _KIND_OF_TAG = {"PER": "person", "LOC": "place", "ORG": "organization", "v": "verb", "vd": "verb", "vn": "verb"}
 _KIND_OF_TAG |= dict.fromkeys(("n", "nz", "nw", "an", "s"), "noun")
@@ -45,21 +43,11 @@ _KIND_OF_SORT: dict[Sort | None, str] = {
     Sort.COMMON | Sort.NOUN | Sort.SCIENCE: "noun",
 }
 _KINDS = np.array([[_KIND_OF_TAG.get(tag, "other") == kind for kind in KINDS] for tag in TAGS], np.float32)
-# Few of the dictionary's words are names, and a name must not be drowned out by the nouns around it.
-_WEIGHT_OF_KIND = np.array([{"person": 2, "place": 2, "organization": 2}.get(kind, 1) for kind in KINDS])
-_MERIT_OF_KIND = np.array([{"verb": 0.6, "other": 0.2}.get(kind, 1) for kind in KINDS])
-
-
-class Labels(NamedTuple):
-    """A row for each of a study's candidates, and a column for each of a network's outputs."""
-
-    targets: F32
-    weights: F32
 
 
 class Labeller:
     def __init__(self, studies: Iterable[Study], curated: Headwords, knowledge: Knowledge) -> None:
-        """`curated` holds the headwords of a dictionary that people have edited."""
+        """`curated` holds the headwords of a dictionary that people edit. `knowledge` lacks these studies' labels."""
         self._curated, self._knowledge = curated, knowledge
         examples, random = pooled(each for study in studies for each in self._judged(study)), np.random.default_rng(0)
         self._arbiter = averaged([fit(examples, (48,), 4, random) for _ in range(4)])
@@ -72,20 +60,18 @@ class Labeller:
 
     def _features(self, study: Study, chosen: I64) -> Features:
         facts = study.facts
-        evidence = study.evidence(general_dictionary())
+        evidence = study.evidence()
         yield from first_features(evidence, study.rows[chosen], self._knowledge)
-        # That table holds the very labels that the arbiter is fitted to.
-        spelling = spelling_features(evidence, study.rows[chosen], self._knowledge)
-        yield from ((name, columns) for name, columns in spelling if not name.endswith(".labels"))
+        yield from spelling_features(evidence, study.rows[chosen], self._knowledge)
         yield from ((name, share[chosen]) for name, share in facts.shares.items())
         yield "first_tag", facts.first_tag[chosen]
         yield "last_tag", facts.last_tag[chosen]
         yield "freedom", facts.freedom[chosen]
         yield "curated", np.array([facts.spellings[n] in self._curated for n in chosen.tolist()], bool)
 
-    def label(self, study: Study) -> Labels:
+    def label(self, study: Study) -> Exercise:
         facts = study.facts
-        known = study.evidence(general_dictionary()).is_known(study.rows)
+        known = study.evidence().is_known(study.rows)
         word, weight = np.zeros(len(known), np.float32), np.where(known, KNOWN_WEIGHT, 1)
         open_cases = np.flatnonzero(_aligned(study) & ~known & ~_loose(study))
         if len(open_cases):
@@ -106,21 +92,22 @@ class Labeller:
         weight = np.where(np.isnan(sure), weight * ~(doubted & (study.part.grams.length[study.rows] > 2)), SURE_WEIGHT)
         weight = np.where(np.isnan(planted), weight, PLANTED_WEIGHT) * ~withheld(facts.spellings) * (facts.uses > 0)
 
-        in_form = (planted == 1) & (study.part.uses >= 3 * study.part.grams.occurrences)[study.rows]
-        weight = weight * np.where(in_form, FORM_WEIGHT, 1)
-        word *= ~study.echoed
-        # Few lessons have catchphrases, and their rivals, the everyday clauses, are everywhere.
+        repeated = (study.part.uses >= 3 * study.part.grams.occurrences)[study.rows]
         catchphrases = [string for string, truth in study.truths.items() if truth.tag == "xc"]
-        weight = weight * np.where(np.isin(facts.spellings, catchphrases), CATCHPHRASE_WEIGHT, 1)
-        cost = word + (1 - word) * np.where(planted == 0, _SURE_JUNK_COST, _junk_cost(study, known))
+        cases = [np.isin(facts.spellings, catchphrases), repeated & (planted == 1), repeated & (planted == 0)]
+        emphasis = np.select(cases, [CATCHPHRASE_WEIGHT, FORM_WEIGHT, STOCK_LINE_WEIGHT], 1)
+        word *= ~study.echoed
+        cost = word + (1 - word) * np.where(planted == 0, FRAGMENT_COST, _junk_cost(study, known))
 
         targets, weights = np.zeros((2, len(word), KIND.stop), np.float32)
-        targets[:, WORD] = word / cost * (1 - _ORDERING * (1 - _merit(study)))
+        targets[:, WORD] = word / cost * best_scores(study.part, study.rows, _tagged_kinds(study))
         weights[:, WORD] = cost
         targets[:, WHOLE], weights[:, WHOLE] = _whole(study), 0.3 * word
         kinds = targets[:, KIND] = self._kinds(study)
-        weights[:, KIND] = (word * np.where(planted == 1, 2, 0.6) * (kinds @ _WEIGHT_OF_KIND))[:, None]
-        return Labels(targets, (weights * weight[:, None] * study.genre.weight).astype(np.float32))
+        weights[:, KIND] = (word * np.where(planted == 1, 2.6, 0.6) * (kinds @ WEIGHT_OF_KIND))[:, None]
+        weights[:, WORD] *= emphasis
+        weights *= weight[:, None] * study.genre.weight
+        return Exercise(study.sources, study.spread, study.part, study.rows, targets, weights)
 
     def _kinds(self, study: Study) -> F32:
         """The teacher's, unless a language model or CC-CEDICT knows better. A planted word's is what was planted."""
@@ -173,39 +160,26 @@ def _loose(study: Study) -> Bools:
 def _given_labels(study: Study) -> tuple[F32, F32]:
     """The model's label of each string and that of the disguise: 1, 0, or NaN for none."""
     planted = {string: truth.tag is not None for string, truth in study.truths.items()}
+    own = {s: label not in (PHRASE, FRAGMENT) for name in study.sources for s, label in labels_in(name).items()}
     given, truth = (
         np.array([labels.get(string, np.nan) for string in study.facts.spellings], np.float32)
-        for labels in (word_labels(), planted)
+        for labels in (word_labels() | own, planted)
     )
     return given, np.where(_aligned(study), truth, np.float32(np.nan))
 
 
 def _junk_cost(study: Study, known: Bools) -> Array:
-    """What listing a wrong string costs a reader, if missing a right one costs 1.
-
-    Rare collocations are countless, while a common term is just what users come for. So the cost falls with the uses.
-    """
-    grams = study.part.grams
-    doublings = np.log2(study.part.uses[study.rows] / default_min_count(grams.characters))
     is_plain = np.array([bool(_PLAIN.fullmatch(string)) for string in study.facts.spellings], bool)
-    of_known, of_plain, of_other = (np.interp(doublings, (0, 2, 4), costs) for costs in _JUNK_COSTS)
+    of_known, of_plain, of_other = (phrase_cost(study.part, study.rows, costs) for costs in _JUNK_COSTS)
     # A new string is a fragment if it starts or ends inside the coarse teacher's words; a known one, inside both's.
     is_fragment = np.where(known, study.facts.shares["aligned"], study.facts.shares["coarse_ends"]) < LEAST_ALIGNED
     cases = [is_fragment, np.array(study.spread), known, is_plain]
-    return np.select(cases, [np.where(known, 1.3, _SURE_JUNK_COST), 1.5, of_known, of_plain], of_other)
-
-
-def _merit(study: Study) -> Array:
-    """Lists go by score, so among sure words the common and cohesive nouns and names should come first."""
-    common = np.clip(np.log2(np.maximum(study.facts.uses, 1)) / 9, 0, 1)
-    cohesive = np.clip(study.part.grams.pmi[study.rows] / 8, 0.3, 1)
-    merit: Array = common * cohesive * (_tagged_kinds(study) @ _MERIT_OF_KIND)
-    return merit
+    return np.select(cases, [np.where(known, 1.3, FRAGMENT_COST), 1.5, of_known, of_plain], of_other)
 
 
 def _whole(study: Study) -> Array:
     """Whether every fine standard keeps a string whole. The fine teacher's keeps 副主席 and 美国人; others do not."""
-    evidence, shares = study.evidence(general_dictionary()), study.facts.shares
+    evidence, shares = study.evidence(), study.facts.shares
     grams, rows = evidence.grams, study.rows
     prefixed = evidence.is_known(grams.suffix[rows]) & ~evidence.is_known(grams.prefix[rows])
     derived = (grams.last[rows] == ord("人")) | ((shares["has_place"] > 0.5) & (shares["name"] < 0.5))

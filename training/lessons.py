@@ -1,23 +1,22 @@
 """Lessons: the training corpora. They are excerpts of many sizes from the annotated texts, with planted words."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from opencc import OpenCC
 
 from taoci.ranking.settings import default_min_count
 from taoci.runtime.arrays import I64, U32
-from taoci.text.characters import HAN, LATIN, classes
+from taoci.text.characters import HAN, classes
 from taoci.text.choices import DEFAULT_MAX_LEN, LONGEST_TERM
 from training.coinage import Mint
 from training.disguises import disguise, formulas, people
 from training.disguises.draft import Draft, Truth
-from training.silver import Silver, joined, points, spelled
+from training.silver import Silver, joined
 from training.sources import MIXTURE, Genre
 from training.stock import Stock
+from training.styles import spaced, traditional
 
 # Characters in an excerpt, and how many such excerpts each text gives.
 EXCERPTS = ((1_000, 6), (3_000, 8), (12_000, 8), (40_000, 6), (150_000, 3), (400_000, 1))
@@ -86,10 +85,10 @@ def disguised(text: Text, stock: Stock, random: Random) -> Lesson:
     disguise(draft)
     shown = _mistyped(draft.text.chars, random)
     if random.random() < 0.15:
-        shown = _traditional(shown)
+        shown = traditional(shown)
     places = np.arange(len(shown))
     if random.random() < text.genre.spaced:
-        shown, places = _spaced(shown)
+        shown, places = spaced(shown)
     return _lesson(text._replace(silver=draft.text), draft.truths, shown, places)
 
 
@@ -109,28 +108,9 @@ def excerpt(text: Silver, size: int, random: Random) -> Silver:
     return text.take(slice(start, starts[np.searchsorted(starts, start + size)]))
 
 
-@cache
-def _converter() -> OpenCC:
-    return OpenCC("s2tw")
-
-
 def _mistyped(chars: U32, random: Random) -> U32:
     """Real text has slips, by which the pieces of a name occur apart from it once or twice."""
     han, slipped = np.flatnonzero(classes()[chars] & HAN), chars.copy()
     places = han[random.sample(range(len(han)), int(len(han) * random.choice((0, 0.003, 0.01))))]
     slipped[places] = np.roll(chars[places], 1)
     return slipped
-
-
-def _traditional(chars: U32) -> U32:
-    converted = points(_converter().convert(spelled(chars)))
-    return converted if len(converted) == len(chars) else chars
-
-
-def _spaced(chars: U32) -> tuple[U32, I64]:
-    """With a space wherever Han meets Latin or code, as style guides ask."""
-    flags = classes()[chars]
-    han, latin = flags & HAN > 0, (flags & LATIN > 0) | np.isin(chars, points("`$%"))
-    signed = np.isin(chars, points("+#")) & (np.roll(latin, 1) | np.roll(latin, 2))
-    gaps = np.flatnonzero((han[:-1] & latin[1:]) | ((latin | signed)[:-1] & han[1:])) + 1
-    return np.insert(chars, gaps, ord(" ")), np.insert(np.arange(len(chars)), gaps, gaps)

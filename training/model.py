@@ -12,24 +12,28 @@ from taoci.lexicon.source import source_lines
 from taoci.ranking.evidence import Evidence
 from taoci.ranking.features import first_features, second_features
 from taoci.ranking.judging import contenders, guess
-from taoci.ranking.network import WORD, Features, Knowledge, Model, Network
+from taoci.ranking.network import KIND, WORD, Features, Knowledge, Model, Network
 from taoci.ranking.part import Part
 from taoci.ranking.visits import visit_part
 from taoci.runtime.arrays import I64, Array
 from taoci.text.characters import HAN, classes
+from taoci.text.choices import KINDS
+from training.exercises import Exercise, evidence_of
 from training.fitting import Examples, averaged, examples_of, fit, pooled
 from training.headwords import Headwords
 from training.knowledge import Library
-from training.labels import Labeller, Labels
+from training.labelled.exercises import LabelledText, exercises
+from training.labels import Labeller
 from training.lessons import EXCERPTS, Text, lessons
 from training.stock import gather_stock, stocked_headwords
-from training.studies import Study, study
+from training.studies import study
 
 FIRST_HIDDEN, FIRST_EPOCHS = (32,), 10
-SECOND_HIDDEN, SECOND_EPOCHS, SECOND_NETWORKS = (32, 16), 8, 5
+SECOND_HIDDEN, SECOND_EPOCHS, SECOND_NETWORKS = (32, 16), 7, 4
 # The shares of the dictionary's rarer words that lessons are taught without, so that they count as new.
 FORGOTTEN = (0, 0.1, 0.3)
 _MOST_WORTH = 6  # of a common string, where a rare one has 1
+_NAMES = np.isin(KINDS, ("person", "place", "organization"))
 _COMMON_WORD = 300
 SCRAMBLED = 0.08  # of the smaller lessons
 _MOST_SCRAMBLED = 200_000
@@ -37,27 +41,29 @@ _COMMON_HAN = range(0x4E00, 0x9FA6)
 
 
 class Course(NamedTuple):
-    """A study, ready to be learned from."""
+    """An exercise, with the dictionary and the tables that it is taught with."""
 
-    study: Study
-    labels: Labels
+    exercise: Exercise
     evidence: Evidence
     knowledge: Knowledge
 
 
 def build_model(
     texts: Sequence[Text],
+    labelled: Sequence[LabelledText],
     headwords: Headwords,
     excerpts: Sequence[tuple[int, int]] = EXCERPTS,
     forgotten: Sequence[float] = FORGOTTEN,
 ) -> Model:
     stock = gather_stock((text.silver for text in texts), headwords)
     planted = stocked_headwords(stock)
-    library = Library({text.sources[0]: text.silver for text in texts}, headwords, planted, general_dictionary())
+    annotated, labels = {text.sources[0]: text.silver for text in texts}, {text.name: text.labels for text in labelled}
+    library = Library(annotated, labels, headwords, planted, general_dictionary())
     studies = list(filter(None, map(study, lessons(texts, stock, excerpts))))
-    labeller = Labeller(studies, headwords, library.knowledge())
+    labeller = Labeller(studies, headwords, library.knowledge(list(annotated)))
     hidden = [hidden_words(planted, share) for share in forgotten]
-    return train(courses(studies, map(labeller.label, studies), library, hidden), library.knowledge())
+    all_exercises = [*map(labeller.label, studies), *(each for text in labelled for each in exercises(text))]
+    return train(courses(all_exercises, library, hidden), library.knowledge())
 
 
 def hidden_words(planted: Set[str], share: float) -> set[str]:
@@ -67,10 +73,8 @@ def hidden_words(planted: Set[str], share: float) -> set[str]:
     return {*planted, *(word for word in rarer if random.random() < share)}
 
 
-def courses(
-    studies: Sequence[Study], labels: Iterable[Labels], library: Library, hidden: Sequence[Set[str]]
-) -> list[Course]:
-    """The studies take turns at doing without each set of `hidden` words, and without none."""
+def courses(all_exercises: Iterable[Exercise], library: Library, hidden: Sequence[Set[str]]) -> list[Course]:
+    """The exercises take turns at doing without each set of `hidden` words, and without none."""
     random, made = np.random.default_rng(0), []
     views = [(general_dictionary(), library.headword_table(set()))] + [
         (
@@ -80,11 +84,11 @@ def courses(
         for words in hidden
     ]
     knowledge = cache(lambda sources, view: library.knowledge(sources, views[view][1]))
-    for number, (each, its_labels) in enumerate(zip(studies, labels, strict=True)):
+    for number, each in enumerate(all_exercises):
         if random.random() < SCRAMBLED and len(each.part.text) < _MOST_SCRAMBLED:
             each = each._replace(part=scrambled(each.part, random))
         view = number % len(views)
-        made.append(Course(each, its_labels, each.evidence(views[view][0]), knowledge(each.sources, view)))
+        made.append(Course(each, evidence_of(each.part, each.spread, views[view][0]), knowledge(each.sources, view)))
     return made
 
 
@@ -107,22 +111,22 @@ def train(courses: Sequence[Course], knowledge: Knowledge) -> Model:
 
 
 def first_examples(course: Course, random: np.random.Generator) -> Iterator[Examples]:
-    rows, evidence = course.study.rows, course.evidence
-    chance = np.where(evidence.is_known(rows), 0.08, np.where(course.labels.targets[:, WORD] < 0.02, 0.08, 0.4))
+    rows, evidence = course.exercise.rows, course.evidence
+    chance = np.where(evidence.is_known(rows), 0.2, np.where(course.exercise.targets[:, WORD] < 0.02, 0.08, 0.4))
     chance *= np.isin(rows, evidence.worth_asking(slice(0, len(evidence.bits))))
     return _drawn(course, chance, lambda drawn: first_features(evidence, drawn, course.knowledge), random)
 
 
 def second_examples(course: Course, first: Network, random: np.random.Generator) -> Iterator[Examples]:
-    rows, evidence = course.study.rows, course.evidence
+    rows, evidence = course.exercise.rows, course.evidence
     guesses = guess(evidence, Model(first, first, course.knowledge))
 
     def features(drawn: I64) -> Features:
-        visits = visit_part(course.study.part, drawn, evidence)
+        visits = visit_part(course.exercise.part, drawn, evidence)
         return second_features(evidence, drawn, course.knowledge, guesses, visits)
 
     # Most words of the dictionary are plain cases. A few hopeless strings are drawn too, since `--all` judges them.
-    plain = (guesses.word[rows] > 0.9) & (course.study.facts.shares["name"] < 0.5)
+    plain = (guesses.word[rows] > 0.9) & (course.exercise.targets[:, KIND][:, _NAMES].sum(axis=1) < 0.5)
     chance = np.where(evidence.is_known(rows), np.where(plain, 0.1, 0.4), 0.7)
     contends = np.isin(rows, contenders(evidence, guesses))
     chance = np.where(contends, chance, 0.01 * (guesses.word[rows] > 0))
@@ -136,10 +140,10 @@ def _drawn(
 
     An error costs more the commoner the string is, so a common string is both drawn more often and weighs more.
     """
-    targets, weights = course.labels
-    worth = np.clip(course.evidence.uses[course.study.rows] / 8, 1, _MOST_WORTH**2) ** 0.5
+    targets, weights = course.exercise.targets, course.exercise.weights
+    worth = np.clip(course.evidence.uses[course.exercise.rows] / 8, 1, _MOST_WORTH**2) ** 0.5
     chance = np.minimum(chance * worth, 1)
     drawn = np.flatnonzero((random.random(len(chance)) < chance) & (weights[:, WORD] > 0))
     if len(drawn):
         scale = (worth[drawn] / np.maximum(chance[drawn], 0.08)).astype(np.float32)
-        yield examples_of(features(course.study.rows[drawn]), targets[drawn], weights[drawn] * scale[:, None])
+        yield examples_of(features(course.exercise.rows[drawn]), targets[drawn], weights[drawn] * scale[:, None])

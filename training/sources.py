@@ -42,9 +42,9 @@ _WESNOTH = (
     "data", "did", "dm", "dw", "ei", "httt", "l", "low",
     "nr", "sof", "sota", "sotbe", "thot", "trow", "tsg", "utbs",
 )  # fmt: skip
-_LAWS = GitHub("LawRefBook/Laws", "2f4c5c23716267af9dbebbbbd6cbbf732b101981")
+LAWS = GitHub("LawRefBook/Laws", "2f4c5c23716267af9dbebbbbd6cbbf732b101981")
 _CLASSICS = GitHub("NiuTrans/Classical-Modern", "4e746ea9fa99c3c0d7051c45397330bef7b0962d")
-_NOVELS = GitHub("luoxuhai/chinese-novel", "aecdc1a1b8153011f3446ebc5a0d89c3a24fc122")
+NOVELS = GitHub("luoxuhai/chinese-novel", "aecdc1a1b8153011f3446ebc5a0d89c3a24fc122")
 
 SOURCES = (
     Source(
@@ -84,7 +84,7 @@ SOURCES = (
         "laws",
         LAW,
         "statutes, outside copyright",
-        _LAWS,
+        LAWS,
         r"(案例|行政法|经济法|社会法|行政法规|宪法相关法)/.*\.md",
         extraction.markdown,
         700_000,
@@ -217,7 +217,7 @@ SOURCES = (
         "qing-novels",
         VERNACULAR,
         "public domain",
-        _NOVELS,
+        NOVELS,
         r"resources/[^/]+/(二十年目睹之怪现状|孽海花|儿女英雄传|三侠五义|老残游记|红楼梦)/\d+\.html",
         extraction.page,
         1_000_000,

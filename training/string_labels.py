@@ -9,6 +9,7 @@ import numpy as np
 
 from taoci.runtime.arrays import Bools
 
+PHRASE, FRAGMENT = "phrase", "fragment"  # the labels of strings that are no words. A word's label is its kind.
 _DATA = Path(__file__).with_name("data")
 
 
@@ -28,6 +29,14 @@ def kind_labels() -> dict[str, str]:
     return {
         string: path.stem for path in sorted(_DATA.glob("kinds/*.txt")) for string in _strings(f"kinds/{path.name}")
     }
+
+
+@cache
+def labels_in(name: str) -> dict[str, str]:
+    """Those of a text's commonest strings, if it has any. Each line of its file has a label, and then strings."""
+    path = _DATA / f"labelled/{name}.txt"
+    lines = map(str.split, path.read_text("utf-8").splitlines() if path.exists() else ())
+    return {string: label for label, *strings in lines for string in strings}
 
 
 def digest(string: str) -> str:

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taoci.cutting.segmenter import Segmenter
-from taoci.lexicon.dictionary import Dictionary
+from taoci.lexicon.dictionary import general_dictionary
 from taoci.measuring.trie import rows_of
 from taoci.ranking.cleaning import MARGIN, Cleaned, clean
-from taoci.ranking.evidence import Evidence, gather_evidence
+from taoci.ranking.evidence import Evidence
 from taoci.ranking.part import Part, count_part
 from taoci.runtime.arrays import I64, Bools
 from training.disguises.draft import Truth
+from training.exercises import evidence_of
 from training.facts import Facts, gather_facts
 from training.lessons import Lesson
 from training.silver import spelled
@@ -32,8 +32,8 @@ class Study(NamedTuple):
     facts: Facts
     echoed: Bools  # which of them occur almost only in copies of the same clauses
 
-    def evidence(self, dictionary: Dictionary) -> Evidence:
-        return gather_evidence(self.part.grams, self.part.uses, self.spread, dictionary, Segmenter(grain="fine"))
+    def evidence(self) -> Evidence:
+        return evidence_of(self.part, self.spread, general_dictionary())
 
 
 def study(lesson: Lesson) -> Study | None:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from itertools import combinations, pairwise
+from itertools import combinations, compress, pairwise
 
 import numpy as np
 import pytest
@@ -163,8 +163,9 @@ def test_visits_are_summarised_for_each_string(lists):
 @given(neighbour_lists)
 def test_a_word_takes_the_kinds_of_the_other_words_with_its_neighbours(lists):
     kinds, usual = np.random.default_rng(0).random((len(lists), 3)), np.array([0.5, 0.3, 0.2])
-    found = peer_kinds(np.concatenate(lists), np.array(list(map(len, lists)), np.uint8), kinds, usual)
-    for word, own in enumerate(lists):
+    asked = np.arange(len(lists)) != 1
+    found = peer_kinds(np.concatenate(lists), np.array(list(map(len, lists)), np.uint8), kinds, usual, asked)
+    for word, own in compress(enumerate(lists), asked):
         others = [(kinds[n] / len(its) ** 0.5, its) for n, its in enumerate(lists) if n != word]
         votes = [2 * usual + sum(vote * its.count(neighbour) for vote, its in others) for neighbour in own]
         assert found[word] == pytest.approx(np.mean([np.sqrt(each / each.sum()) for each in votes], axis=0), rel=1e-4)

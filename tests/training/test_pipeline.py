@@ -11,13 +11,16 @@ from training.disguises.draft import Draft
 from training.facts import gather_facts
 from training.fitting import averaged
 from training.headwords import Sort, sorted_headwords
+from training.label_tables import LabelTables
+from training.labelled.exercises import LabelledText, exercises
 from training.lessons import Text, disguised
 from training.model import build_model
 from training.sources import FICTION, NEWS, TECHNICAL, Genre
 from training.stock import gather_stock
 
+from taoci.lexicon.dictionary import general_dictionary
 from taoci.ranking import judging
-from taoci.ranking.network import Model, Network
+from taoci.ranking.network import WORD, Model, Network
 from taoci.ranking.ranker import shipped_ranker
 from training import labels, silver, string_labels
 
@@ -54,6 +57,13 @@ def annotated(seed, lines=500):
     return silver.written(" ".join(f"{clause} \n/w" for clause in clauses))
 
 
+LABELLED = LabelledText(
+    "labelled",
+    silver.spelled(annotated("labelled").chars),
+    {"林望舒": "person", "潮汐电站": "noun", "望舒": "fragment", "发现问题": "phrase"},
+)
+
+
 @pytest.fixture(scope="module")
 def texts():
     return [Text((genre.name,), genre, annotated(genre.name)) for genre in (NEWS, TECHNICAL, FICTION)]
@@ -70,12 +80,27 @@ def test_a_model_is_fitted_saved_and_used(texts, tmp_path, monkeypatch):
         "已经发现": False,
     }
     monkeypatch.setattr(labels, "word_labels", lambda: judged)
-    build_model(texts, HEADWORDS, excerpts=[(4_000, 2)], forgotten=()).save(tmp_path / "model.npz")
+    build_model(texts, [LABELLED], HEADWORDS, excerpts=[(4_000, 2)], forgotten=()).save(tmp_path / "model.npz")
     ranker = shipped_ranker()._replace(model=Model.load(tmp_path / "model.npz"))
     found = judging.judge_part([(b"", silver.spelled(annotated("unseen").chars))], ranker, 5, 24, 0.5)
     listed = set(found.words.tolist())
     assert listed >= {"林望舒", "潮汐电站", "阿廖沙·彼得罗夫", "问题"}
     assert not listed & {"望舒", "汐电站", "的问题", "发现问题"}
+
+
+def test_a_labelled_text_teaches_only_strings_as_common_as_those_with_labels():
+    whole = next(exercises(LABELLED._replace(labels={"林望舒": "person", "望舒": "fragment"})))
+    strings = whole.part.grams.spell(whole.rows).tolist()
+    assert [string for string, target in zip(strings, whole.targets[:, WORD], strict=True) if target] == ["林望舒"]
+    assert min(map(LABELLED.text.count, strings)) >= LABELLED.text.count("林望舒")
+    assert "望舒" in strings
+    assert "问题" not in strings  # a word of the dictionary has no label
+
+
+def test_a_texts_own_labels_are_left_out_of_its_tables():
+    tables = LabelTables({"a": {"苔灯": "noun", "B树": "noun"}, "b": {"苔灯": "phrase"}}, general_dictionary())
+    words_and_phrases = [tables.without(texts)[3][:, :2].sum(axis=0).tolist() for texts in ([], ["a"], ["b"])]
+    assert words_and_phrases == [[3, 1], [0, 1], [3, 0]]  # B树 is also there as B 树
 
 
 def test_facts_are_shares_of_a_strings_occurrences():
@@ -103,8 +128,8 @@ def test_headwords_are_sorted_by_the_first_telling_word_of_the_gloss():
 @pytest.mark.parametrize(
     "change",
     [
-        *(people.cast, people.places_and_groups, people.officials, people.bylines, formulas.forms, formulas.litter),
-        *(terms.terms, terms.tagged_nouns, short_lines.comments, short_lines.queries),
+        *(people.cast, people.places_and_groups, people.bylines, formulas.forms, formulas.litter),
+        *(terms.terms, short_lines.comments, short_lines.queries),
     ],
 )
 def test_a_disguise_changes_the_text_and_keeps_its_lines_whole(texts, change):
@@ -127,7 +152,9 @@ def test_changes_replace_and_insert():
 
 
 def test_no_withheld_string_is_labelled_or_written_in_the_package():
-    assert not string_labels.withheld(list(string_labels.word_labels())).any()
+    files = Path(string_labels.__file__).parent.glob("data/labelled/*.txt")
+    labelled = [string for path in files for string in string_labels.labels_in(path.stem)]
+    assert not string_labels.withheld([*string_labels.word_labels(), *labelled]).any()
     for path in Path(string_labels.__file__).parent.rglob("*.py"):
         runs = [run for run in path.read_text("utf-8").split() if not run.isascii()]
         strings = {run[at : at + size] for run in runs for at in range(len(run)) for size in range(2, 12)}

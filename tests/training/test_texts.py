@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import pytest
+from training.labelled.sources import LABELLED_SOURCES
 from training.origins import Debian, GitHub
 from training.sources import SOURCES, TALK, Source
 from training.texts import avoided_runs, text_of
@@ -14,8 +15,9 @@ MEASURED = "这一段文字也出现在用来评分的文本里面，所以不�
 
 
 def test_every_source_is_pinned_and_has_a_licence():
-    assert len({source.name for source in SOURCES}) == len(SOURCES)
-    for source in SOURCES:
+    sources = SOURCES + LABELLED_SOURCES
+    assert len({source.name for source in sources}) == len(sources)
+    for source in sources:
         origin = source.origin
         assert origin.version if isinstance(origin, Debian) else re.fullmatch("[0-9a-f]{40}", origin.commit)
         assert source.licence

@@ -10,11 +10,8 @@ def disguise(draft: Draft) -> None:
     for chance, change in (
         (0.9 if story else 0.3, people.cast),
         (0.85 if story else 0.2, people.places_and_groups),
-        (0.05 if story else 0.2, people.bylines),
-        (0.05 if story else 0.25, people.officials),
         (0.45 if story else 0.7, terms.terms),
-        (0.05 if story else 0.25, terms.tagged_nouns),
-        (0.05 if story else 0.3, formulas.forms),
+        (0.05 if story else 0.4, formulas.forms),
         (0.25 if draft.genre.informal else 0.1, short_lines.comments),
         (0.05 if story else 0.2, short_lines.queries),
         (0.2, formulas.litter),

@@ -1,17 +1,15 @@
-"""Disguises that plant names: a story's characters, places and groups, and a newspaper's officials and writers."""
+"""Disguises that plant names: a story's characters, places and groups, and a newspaper's writers."""
 
-import re
 from itertools import accumulate, pairwise
 
-from taoci.ranking.reconciling import OFFICES, TITLES
+from taoci.ranking.reconciling import TITLES
 from training.disguises.draft import Draft
-from training.silver import Change, spelled
+from training.silver import Change
 
 _SPEECH = (
     "道/v", "说/v", "说/v", "说道/v", "问/v", "问道/v",
     "笑/v 道/v", "又/d 说/v", "低声/d 说/v", "笑/v 着/u 说/v", "心/n 想/v", "回答/v",
 )  # fmt: skip
-_DEEDS = ("表示", "指出", "强调", "称", "说", "出席", "会见", "主持", "认为", "介绍", "率", "在")
 _RELATIONS = ("哥哥", "妹妹", "儿子", "女儿", "妻子", "朋友", "商人", "仆人", "老板", "队长")
 _WRITERS = ("记者", "记者", "通讯员", "作者", "编辑", "摄影")
 _SOMEWHERE = ("这里", "那里", "这儿", "那儿", "此地", "此处", "家里", "城里", "外面")
@@ -93,28 +91,6 @@ def places_and_groups(draft: Draft) -> None:
             share = 1 if tag.isupper() else 0.8 if is_place else 0.25
             chosen = [at for at in starts if random.random() < share]
             changes += [Change(at, len(word), mint.pick(places if is_place else groups, 2.5)) for at in chosen]
-    draft.change(changes)
-
-
-def officials(draft: Draft) -> None:
-    """As in the news, people are named after their offices, and say things. So do countries and bodies."""
-    random, mint = draft.random, draft.mint
-    people = []
-    for _ in range(3 + int(len(draft.text.chars) ** 0.5 / 10)):
-        name = draft.plant(mint.foreign_name() if random.random() < 0.5 else mint.chinese_name(), "PER")
-        office = f"{mint.pick(OFFICES, 1.5)}/n"
-        post = draft.refuse(f"{mint.word(mint.pick(('LOC2', 'LOC3', 'LOC4')))}/LOC {office}")
-        draft.refuse(f"{office} {name}")
-        people.append([name] * random.randint(0, 3) + [draft.refuse(f"{post} {name}")] * 3)
-        if random.random() < 0.3:
-            speaker = (mint.real("PLACE"), "LOC") if random.random() < 0.5 else (mint.organization(), "ORG")
-            people.append([draft.plant(*speaker)])
-    changes = []
-    for sentence in re.finditer("[。\n](?=\\w)", spelled(draft.text.chars)):
-        if random.random() < 0.15:
-            mention = mint.pick(people[int(len(people) * random.random() ** 2.5)])
-            deed = draft.refuse(f"{mention} {mint.pick(_DEEDS, 1.5)}/v")
-            changes.append(Change(sentence.end(), 0, deed + mint.pick((" ，/w", ""))))
     draft.change(changes)
 
 

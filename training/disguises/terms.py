@@ -1,4 +1,4 @@
-"""Disguises that replace a noun wherever it stands: by a new term, or by pairs that only look like terms."""
+"""The disguise that replaces a noun, wherever it stands, by a new term."""
 
 from collections.abc import Callable
 from functools import partial
@@ -52,23 +52,3 @@ def _with_companions(draft: Draft, term: str, uses: list[str]) -> list[str]:
         " ".join([before] * left + [term if left or right else use] + [after] * right)
         for use, (left, right) in zip(uses, sides, strict=True)
     ]
-
-
-def tagged_nouns(draft: Draft) -> None:
-    """A few common nouns get many Latin names before them, or serial numbers after them. No such pair is a term."""
-    random, mint = draft.random, draft.mint
-    nouns = [(word, starts) for word, tag, starts in draft.words() if tag == "n" and word not in draft.truths]
-    nouns.sort(key=lambda noun: -len(noun[1]))
-    names, changes = [f"{mint.latin_name()}/nz" for _ in range(3 + len(nouns) // 100)], []
-    for rank, (word, starts) in enumerate(nouns):
-        if rank < 60 and len(word) <= 3 and random.random() < 0.12:
-            if random.random() < 0.5:
-                chapter = mint.pick(("", "", f"{random.randint(1, 9)}.", f"{random.randint(1, 9)}-"))
-                pairs = [f"{word}/n {chapter}{number}/m" for number in range(1, random.randint(3, 12))]
-            else:
-                pairs = [f"{name} {word}/n" for name in random.sample(names, random.randint(2, len(names)))]
-            share, pairs = random.uniform(0.3, 0.95), list(map(draft.refuse, pairs))
-            changes += [Change(at, len(word), mint.pick(pairs, 2)) for at in starts if random.random() < share]
-        elif random.random() < 0.03:  # the names also stand alone
-            changes += [Change(at, len(word), mint.pick(names, 2)) for at in starts]
-    draft.change(changes)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from taoci.runtime.arrays import I32, I64, U8, U32, U64
-from taoci.runtime.kernels import kernel
+from taoci.runtime.hashing import MULTIPLIER
+from taoci.runtime.kernels import inlined, prefetch, tight_kernel
 from taoci.text.roles import Role, roles
 
 MARGIN = 4  # line ends are added at both ends of the text, so that kernels can read past a string without a bounds test
@@ -16,7 +17,7 @@ _SHORT_CLAUSE = 8  # a clause this short counts as a repeat only if the clauses 
 _SHORT_LINE = 12  # a line this short may be a catchphrase, so its second copy is kept too
 _FORMULA = 30  # a repeated clause up to this length is kept at its 4th, 8th, 16th… copy, so that a form's terms count
 _LONG_CLAUSE = 200  # a clause this long ends at the next character that is no word character
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_AHEAD = 16  # clauses to prefetch
 _LINE_END, _PLAIN = ord("\n"), int(Role.PLAIN)
 _ENDINGS = 1 << Role.LINE_END | 1 << Role.STOP | 1 << Role.COMMA
 u64 = np.uint64
@@ -60,13 +61,13 @@ def _without_markup(block: str) -> str:
     return block
 
 
-@kernel
+@tight_kernel
 def _cut_clauses(text: U32, role: U8, ends: I32, keys: U64) -> int:
     """Fill in each clause's end and hash, and return the number of clauses."""
     found = start = 0
     key = u64(0)
     for i in range(len(text)):
-        key = (key << u64(7) | key >> u64(57)) + u64(text[i]) * _MULTIPLIER
+        key = (key << u64(7) | key >> u64(57)) + u64(text[i]) * MULTIPLIER
         its = role[text[i]]
         ended = (_ENDINGS >> its & 1) | ((i - start >= _LONG_CLAUSE) & (its < _PLAIN))
         ends[u64(found)], keys[u64(found)] = i + 1, key
@@ -75,7 +76,12 @@ def _cut_clauses(text: U32, role: U8, ends: I32, keys: U64) -> int:
     return found
 
 
-@kernel
+@inlined
+def _home(table: I32, key: np.uint64) -> np.uint64:
+    return (key ^ key >> u64(31)) * MULTIPLIER >> u64(32) & u64(len(table) - 1)
+
+
+@tight_kernel
 def _count_copies(text: U32, ends: I32, keys: U64, settings: U64, table: I32, copies: I32) -> None:
     """Fill in how many copies each kept clause stands for, and leave 0 for a dropped one.
 
@@ -83,24 +89,25 @@ def _count_copies(text: U32, ends: I32, keys: U64, settings: U64, table: I32, co
     """
     for clause in range(1, len(ends)):
         start, stop = ends[clause - 1], ends[clause]
-        opens, closes = text[start - 1] == _LINE_END, text[stop - 1] == _LINE_END
-        key = keys[clause]
-        if stop - start <= _SHORT_CLAUSE:
-            key += u64(3) * (u64(1) if opens else keys[clause - 1]) + u64(5) * (u64(1) if closes else keys[clause + 1])
-        settings[clause] = key
-        slot = (key ^ key >> u64(31)) * _MULTIPLIER >> u64(32) & u64(len(table) - 1)
+        before = u64(1) if text[start - 1] == _LINE_END else keys[clause - 1]
+        after = u64(1) if text[stop - 1] == _LINE_END else keys[clause + 1]
+        settings[clause] = keys[clause] + (u64(3) * before + u64(5) * after) * u64(stop - start <= _SHORT_CLAUSE)
+    for clause in range(1, len(ends)):
+        prefetch(table, 2 * np.int64(_home(table, settings[min(clause + _AHEAD, len(ends) - 1)])))
+        start, stop, key = ends[clause - 1], ends[clause], settings[clause]
+        slot = _home(table, key)
         while table[slot, 0] and settings[table[slot, 0] - 1] != key:
             slot = slot + u64(1) & u64(len(table) - 1)
         seen = table[slot, 1]
         doubled = not seen & seen + 1  # this copy's number is a power of two
-        longest = _FORMULA if seen > 1 else _SHORT_LINE * (opens and closes)
+        longest = _FORMULA if seen > 1 else _SHORT_LINE * (text[start - 1] == text[stop - 1] == _LINE_END)
         if not seen or (doubled and stop - start <= longest):
             table[slot, 0] = clause + 1
         table[slot, 1] = seen + 1
         copies[table[slot, 0] - 1] += 1
 
 
-@kernel
+@tight_kernel
 def _copy_clauses(source: U32, ends: I32, copies: I32, target: U32) -> None:
     at = start = 0
     for clause in range(len(ends)):

@@ -48,7 +48,7 @@ class Cut(NamedTuple):
     tags: F32  # [strings, TAGS]: how many words have each
     ends: I32  # [strings, 2]: the entries of the first and the last word
     sizes: I32  # likewise their lengths
-    tokens: U16  # [strings, 3]: of the first word, the last, and the last but one
+    tokens: U16  # and their tokens
 
 
 def entries_of(grams: Grams, lookup: Lookup, entries: U16, keys: U64) -> None:
@@ -66,7 +66,7 @@ def best_cuts(chars: U32, lengths: U8, lookup: Lookup) -> Cut:
         np.zeros((size, TAGS), np.float32),
         np.zeros((size, 2), np.int32),
         np.zeros((size, 2), np.int32),
-        np.zeros((size, 3), np.uint16),
+        np.zeros((size, 2), np.uint16),
     )
     _best_cuts(chars.reshape(-1), chars.shape[1], lengths, lookup, _Window.empty(), cut)
     return cut
@@ -126,12 +126,9 @@ def _best_cuts(chars: U32, width: int, lengths: U8, lookup: Lookup, window: _Win
             cut.words[n] += 1
             cut.singles[n] += length == 1
             cut.tags[n, entry >> LEVEL_BITS] += 1
-            for end in range(1 + (at == size)):
-                cut.ends[n, end], cut.sizes[n, end] = entry, length
             key = EMPTY_STRING
             for place in range(at - length, at):
                 key = extend_hash(key, window.text[place])
-            cut.tokens[n, 0] = key >> u64(64 - TOKEN_BITS)
-            if cut.words[n] <= 2:
-                cut.tokens[n, int(cut.words[n])] = cut.tokens[n, 0]
+            for end in range(1 + (at == size)):
+                cut.ends[n, end], cut.sizes[n, end], cut.tokens[n, end] = entry, length, key >> u64(64 - TOKEN_BITS)
             at -= length

@@ -32,6 +32,9 @@ def first_features(evidence: Evidence, rows: I64, knowledge: Knowledge) -> Featu
     yield from _whole_text(evidence, len(rows))
     yield from _figures(evidence, rows)
     yield from _relatives(evidence, rows)
+    yield "own.tag", _one_of(tags(evidence.entries[rows]), TAGS)
+    known = evidence.is_known(rows)  # a new string's token would be that of some other word
+    yield "own.use", knowledge.words[(evidence.keys[rows] >> 64 - cuts.TOKEN_BITS) * known] * known[:, None]
     for name, chars in (("first", evidence.first[rows]), ("last", evidence.grams.last[rows])):
         yield f"{name}.use", knowledge.inside[evidence.dictionary.places_of(chars)]
         role = roles()[chars]
@@ -42,11 +45,9 @@ def first_features(evidence: Evidence, rows: I64, knowledge: Knowledge) -> Featu
 
 def second_features(evidence: Evidence, rows: I64, knowledge: Knowledge, guesses: Guesses, visits: Visits) -> Features:
     yield from first_features(evidence, rows, knowledge)
-    yield "own.tag", _one_of(tags(evidence.entries[rows]), TAGS)
-    own_token = evidence.keys[rows] >> 64 - cuts.TOKEN_BITS
-    yield "own.use", knowledge.words[own_token] * evidence.is_known(rows)[:, None]
     yield "own.burst", np.clip(evidence.burst(rows) - 6, 0, 8) * np.clip(evidence.bits[rows] / 3 - 1, 0, 1)
     yield "own.everyday", np.sqrt(_look_up(knowledge.everyday, knowledge.everyday_use, evidence.keys[rows]))
+    yield "own.labels", np.sqrt(_look_up(knowledge.labelled, knowledge.labels, evidence.keys[rows]))
     yield "own.headword", _look_up(knowledge.headwords, knowledge.headword_sorts, evidence.keys[rows])
     yield from spelling_features(evidence, rows, knowledge)
     yield from _guesses(evidence, rows, guesses)
@@ -120,17 +121,15 @@ def _relatives(evidence: Evidence, rows: I64) -> Features:
 def spelling_features(evidence: Evidence, rows: I64, knowledge: Knowledge) -> Features:
     """The string's characters, and how the dictionary would cut it if it did not know it."""
     dictionary, length = evidence.dictionary, evidence.grams.length[rows]
-    chars, each = code_points(evidence.grams.spell(rows)), np.arange(len(rows))
-    for name, char in (("first", chars[:, 0]), ("last", evidence.grams.last[rows])):
+    chars = code_points(evidence.grams.spell(rows))
+    for end, (name, char) in enumerate((("first", chars[:, 0]), ("last", evidence.grams.last[rows]))):
+        yield f"{name}.labels", knowledge.labels_by_character[end, dictionary.places_of(char)]
         yield f"{name}.traits", dictionary.traits[dictionary.places_of(char)]
         yield f"{name}.in_headwords", knowledge.in_headwords[dictionary.places_of(char)]
         yield f"{name}.role", _one_of(np.maximum(roles()[char], Role.SIGN) - Role.SIGN, len(Role) - Role.SIGN)
-    yield "second.use", knowledge.inside[dictionary.places_of(chars[:, 1])]
-    yield "penultimate.use", knowledge.inside[dictionary.places_of(chars[each, length - 2])]
     # The inner characters are averaged as visits are.
     inner = chars[:, 1:][np.arange(2, chars.shape[1] + 1) < length[:, None]]
     inside = Visits(np.empty(0, np.uint16), length - np.uint8(2))
-    yield "inner.in_headwords", inside.mean_row(knowledge.in_headwords, dictionary.places_of(inner))
     yield "inner.traits", inside.mean_row(dictionary.traits, dictionary.places_of(inner))
     # Only marks, letters and numbers are noted. The cut below tells whether an inner 过 or 和 is a word by itself.
     yield "inner.role", inside.shares(roles()[inner], len(Role))[:, : Role.MEASURE] > 0
@@ -144,12 +143,10 @@ def spelling_features(evidence: Evidence, rows: I64, knowledge: Knowledge) -> Fe
     yield "cut.small_lift", np.minimum(lift, 12)
     yield "cut.words", np.minimum(cut.words, 6)
     yield "cut.singles", cut.singles / cut.words
-    for column, name in enumerate(("first_word", "last_word", "penultimate_word")):
-        yield f"{name}.use", knowledge.words[cut.tokens[:, column]]
-    yield "first_word.labels", knowledge.labelled_ends[0, cut.tokens[:, 0]]
-    yield "last_word.labels", knowledge.labelled_ends[1, cut.tokens[:, 1]]
     yield "cut.tags", np.minimum(cut.tags, 2)
     for name, end in (("first_word", 0), ("last_word", 1)):
+        yield f"{name}.use", knowledge.words[cut.tokens[:, end]]
+        yield f"{name}.labels", knowledge.labels_by_word[end, cut.tokens[:, end]]
         yield f"{name}.tag", _one_of(tags(cut.ends[:, end]), TAGS)
         yield f"{name}.size", _one_of(np.minimum(cut.sizes[:, end], 3) - 1, 3)
         yield f"{name}.level", levels(cut.ends[:, end]) / 100
@@ -170,6 +167,7 @@ def _guesses(evidence: Evidence, rows: I64, guesses: Guesses) -> Features:
     yield "suffix.guess", guesses.word[grams.suffix[rows]]
     yield "within", guesses.within[rows]
     yield "within.most", guesses.within[rows].max(axis=1) ** 4
+    yield "within.apart", np.log1p(grams.occurrences[rows] * np.maximum(1 - guesses.within[rows].max(axis=1), 0))
     yield "extension.guess", guesses.word[evidence.extension[rows]] * evidence.extended[rows]
 
 

@@ -1,7 +1,7 @@
 """From a table of strings to judgements: each string's score and kind. This file wires the ranking's steps.
 
 The first network sifts the candidates, and those that it passes are the *contenders*. The second judges each
-contender alone. In a part, whose text is at hand, those answers are then reconciled with one another.
+doubtful one alone. In a part, whose text is at hand, those answers are then reconciled with one another.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -14,9 +14,9 @@ from taoci.ranking.cleaning import clean
 from taoci.ranking.evidence import Evidence, gather_evidence, share_within
 from taoci.ranking.features import Guesses, first_features, second_features
 from taoci.ranking.network import KIND, WHOLE, WORD, Model, logistic, softmax
-from taoci.ranking.part import count_part
+from taoci.ranking.part import Part, count_part
 from taoci.ranking.ranker import Ranker
-from taoci.ranking.reconciling import account_for_uses, adopt_kinds_of_peers, prefer_names_to_titles
+from taoci.ranking.reconciling import UNUSUAL, adopt_kinds_of_peers, mark_down_fragments, prefer_names_to_titles
 from taoci.ranking.visits import Search, Sightings, Visits, visit_part, visit_text
 from taoci.runtime.arrays import F32, I64, Allocator, Array, Strings
 from taoci.runtime.slices import slices
@@ -26,6 +26,7 @@ from taoci.text.choices import KINDS
 CONTENDING = 0.04  # the least answer of the first network for which the second sees a string
 _CONTENDING_SPREAD = 0.15  # likewise where the visits must be sought in all the text
 _COMMON = 20  # uses, from which a string contends more easily
+_SURE = 0.8  # the first network's answer from which a word of the dictionary may be plain
 _AT_ONCE = 1 << 12
 _UNJUDGED = 0.2  # stands for the first network's answer on single characters and runs of Latin letters
 
@@ -55,9 +56,9 @@ def judge_part(
 
     guesses = guess(evidence, model, each)
     rows = contenders(evidence, guesses, min(least, CONTENDING))
-    logits = _judge(evidence, rows, guesses, lambda some: visit_part(part, rows[some], evidence), model, each)
+    logits = _judge_in_part(part, evidence, rows, guesses, model, each)
     prefer_names_to_titles(evidence, rows, logits)
-    account_for_uses(evidence, rows, logits)
+    mark_down_fragments(evidence, rows, logits)
     adopt_kinds_of_peers(part, evidence, rows, logits)
     kept = logistic(logits[:, WORD]) >= least
     rows = rows[kept]
@@ -110,6 +111,18 @@ def guess(evidence: Evidence, model: Model, each: Mapper = map, allocate: Alloca
 def contenders(evidence: Evidence, guesses: Guesses, least: float = CONTENDING) -> I64:
     boost = np.clip(evidence.uses / _COMMON, 1, 3)
     return np.flatnonzero(evidence.grams.candidate & (guesses.word * boost >= least))
+
+
+def _judge_in_part(part: Part, evidence: Evidence, rows: I64, guesses: Guesses, model: Model, each: Mapper) -> F32:
+    """The first network's answer will do for a word of the dictionary that this text uses as any other does."""
+    is_plain = evidence.is_known(rows) & (guesses.word[rows] >= _SURE) & (evidence.burst(rows) < UNUSUAL[0])
+    logits, rest = np.empty((len(rows), KIND.stop), np.float32), rows[~is_plain]
+    if is_plain.any():
+        logits[is_plain] = model.first.logits(first_features(evidence, rows[is_plain], model.knowledge))
+    logits[~is_plain] = _judge(
+        evidence, rest, guesses, lambda some: visit_part(part, rest[some], evidence), model, each
+    )
+    return logits
 
 
 def _judge(

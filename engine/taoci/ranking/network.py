@@ -56,8 +56,12 @@ class Knowledge(NamedTuple):
     pair_before: F32
     pair_after: F32
     words: F32  # how a word is used, by its token in `Cut.tokens`
-    labelled_ends: F32  # [first and last, tokens, 2]: how model-labelled strings with that word there were judged
+    # [first and last, tokens or characters, labels]: how model-labelled strings with that at one end were judged
+    labels_by_word: F32
+    labels_by_character: F32
     # Sets of strings, each as the sorted top halves of their hashes, and a table with a row for each string:
+    labelled: U32  # the model-labelled strings of the open texts
+    labels: U8  # in how many texts it was a word, a phrase, a fragment, a person, a place, an organization, a noun
     everyday: U32  # strings that are common in any kind of text
     everyday_use: U8  # in how many texts, and how often as a word
     headwords: U32  # CC-CEDICT's

@@ -14,7 +14,7 @@ from taoci.measuring.trie import children_size, link
 from taoci.ranking.cleaning import Cleaned
 from taoci.ranking.joiners import in_runs, may_close, may_open, term_characters
 from taoci.runtime.arrays import F64, I32, I64, U8, U16, U32, Array, Bools
-from taoci.runtime.kernels import kernel, prefetch
+from taoci.runtime.kernels import prefetch, tight_kernel
 from taoci.text.characters import HAN, LATIN, WORD, WORD_LIMIT, classes
 
 _CODES = 1 << 16  # characters are renumbered in 16 bits, with 0 for one that no term can hold
@@ -95,7 +95,7 @@ def _frequent_rows(codes: U16, flags: U8, positions: I32, min_count: int, longes
     return _Rows(*(column[:size] for column in rows))  # type: ignore[arg-type]
 
 
-@kernel
+@tight_kernel
 def _gather(text: U32, usable: Bools, counts: I32, positions: I32) -> None:
     found = 0
     for at in range(len(text)):
@@ -104,19 +104,20 @@ def _gather(text: U32, usable: Bools, counts: I32, positions: I32) -> None:
         found += usable[at]
 
 
-@kernel
+@tight_kernel
 def _encode(text: U32, usable: Bools, code_of: U16, codes: U16) -> None:
     for at in range(len(text)):
         codes[at] = code_of[text[at] if usable[at] else 0]
 
 
-@kernel
+@tight_kernel
 def _running_total(copies: I32, positions: I32, total: I32) -> None:
     for i in range(len(positions)):
+        prefetch(copies, np.int64(positions[min(i + 4 * _AHEAD, len(positions) - 1)]))
         total[i + 1] = total[i] + copies[u64(positions[i])]
 
 
-@kernel
+@tight_kernel
 def _split(
     codes: U16,
     flags: U8,

@@ -1,7 +1,7 @@
 """Make the answers about one part's strings agree with one another, since the network judged each alone.
 
-A new string that hardly occurs outside listed words is a fragment of them, and one with many uses that no listed word
-accounts for is more likely a word. A word probably has the kind of the words with the same neighbours in this text.
+A new string that hardly occurs outside listed words is a fragment of them. A word probably has the kind of the words
+with the same neighbours in this text.
 """
 
 import re
@@ -13,10 +13,9 @@ from taoci.ranking.features import PAIR_ROWS, pair_rows
 from taoci.ranking.network import KIND, WORD, logistic, softmax
 from taoci.ranking.part import Part
 from taoci.ranking.visits import places_to_visit
-from taoci.runtime.arrays import F32, F64, I32, I64, U8, Array
+from taoci.runtime.arrays import F32, F64, I32, I64, U8, Array, Bools
 from taoci.runtime.kernels import tight_kernel
 from taoci.text.choices import KINDS
-from taoci.text.roles import Role, roles
 from taoci.text.spelling import code_points, strings_of
 
 TITLES = (
@@ -30,16 +29,13 @@ OFFICES = (
 )  # fmt: skip
 _TITLED = re.compile(f"(.+?)[总副]?(?:{'|'.join(TITLES + OFFICES)})|.*(?:{'|'.join(OFFICES)})(.+)")
 
-# Penalties, bonuses and the weight are in logits. docs/quality.md says on which texts they were chosen.
+# The penalties and the weight are in logits. docs/quality.md says on which texts they were chosen.
 _FRAGMENT_PENALTY = 1.5
 _INSIDE = (0.65, 0.9)  # between these shares of uses inside listed words, the penalty rises from nothing to all
 _ENOUGH_APART = 25  # uses outside them, at which it has fallen to nothing again
-_MANY_APART, _BONUSES = (10, 25, 300), (0, 0.4, 0.9)  # the commoner a word, the more it costs to miss it
-_COHESIVE = (4, 7)  # between these PMIs, a new string's bonus rises from nothing to all
-_MIXED_BONUS = 0.7  # the open texts teach the network to distrust a Latin name with a noun more than readers do
 _TITLE_PENALTY = 3.5
 _PEER_WEIGHT = 6.0
-_UNUSUAL = (3, 7)  # bits by which a word is commoner here than in general: below these, it keeps its usual kind
+UNUSUAL = (3, 7)  # bits by which a word is commoner here than in general: below these, it keeps its usual kind
 _LIKELY = 0.15  # a string with a lower score is not taken for a word here
 _PRIOR = 2.0  # imaginary words of the usual kinds beside each neighbour, so that a rare neighbour says little
 
@@ -59,20 +55,15 @@ def prefer_names_to_titles(evidence: Evidence, rows: I64, logits: F32) -> None:
             logits[number, WORD] -= _TITLE_PENALTY
 
 
-def account_for_uses(evidence: Evidence, rows: I64, logits: F32) -> None:
-    """Mark a new string down for lying inside listed words, and any string up for many uses that lie in none."""
+def mark_down_fragments(evidence: Evidence, rows: I64, logits: F32) -> None:
+    """Mark a new string down if it seldom occurs outside listed words."""
     listed, within = np.zeros(len(evidence.bits), np.float32), np.zeros((len(evidence.bits), 2), np.float32)
     listed[rows] = logistic(4 * logits[:, WORD])  # nearly 0 or 1, but with no jump at the cut
     share_within(evidence.grams, listed, within)
     inside = np.minimum(within[rows].max(axis=1), 1)
     apart = evidence.grams.occurrences[rows] * (1 - inside)
     penalty = np.interp(inside, _INSIDE, (0, _FRAGMENT_PENALTY)) * np.maximum(1 - apart / _ENOUGH_APART, 0)
-    bonus = np.interp(np.log2(1 + apart), np.log2(_MANY_APART), _BONUSES)
-    # A string's PMI cannot exceed its rarity, so a very common one is measured against that.
-    rarity = np.log2(1 + evidence.grams.characters) - evidence.bits[rows]
-    cohesive = np.interp(evidence.grams.pmi[rows] * np.maximum(_COHESIVE[1] / rarity, 1), _COHESIVE, (0, 1))
-    is_mixed = (roles()[code_points(evidence.grams.spell(rows))] == Role.LETTER).any(axis=1)
-    logits[:, WORD] += np.where(evidence.is_known(rows), bonus, bonus * cohesive + _MIXED_BONUS * is_mixed - penalty)
+    logits[:, WORD] -= penalty * ~evidence.is_known(rows)
 
 
 def adopt_kinds_of_peers(part: Part, evidence: Evidence, rows: I64, logits: F32) -> None:
@@ -84,25 +75,27 @@ def adopt_kinds_of_peers(part: Part, evidence: Evidence, rows: I64, logits: F32)
     stops = starts + np.repeat(part.grams.length[rows], made)
     before, after, beyond = (evidence.dictionary.places_of(part.text[at]) for at in (starts - 1, stops, stops + 1))
     sides = before, after, pair_rows(after, beyond)
-    leaning = sum(peer_kinds(neighbours, made, kinds, usual) - np.sqrt(usual) for neighbours in sides)
     trust = np.interp(np.log2(part.grams.occurrences[rows]), (2, 6), (0, _PEER_WEIGHT))
-    trust *= np.interp(evidence.burst(rows), _UNUSUAL, (0, 1))
+    trust *= np.interp(evidence.burst(rows), UNUSUAL, (0, 1))
+    leaning = sum(peer_kinds(neighbours, made, kinds, usual, trust > 0) - np.sqrt(usual) for neighbours in sides)
     logits[likely, KIND] += trust[:, None] * leaning
 
 
-def peer_kinds(neighbours: Array, made: U8, kinds: Array, usual: F64) -> F32:
+def peer_kinds(neighbours: Array, made: U8, kinds: Array, usual: F64, asked: Bools) -> F32:
     """How common each kind is among the other words that have a word's neighbours.
 
     Word n has the next made[n] of `neighbours`, and its vote weighs sqrt(made[n]) in all. The result is the square
-    root of a kind's share of the votes beside one neighbour, averaged over the word's neighbours.
+    root of a kind's share of the votes beside one neighbour, averaged over the word's neighbours. Only the
+    `asked` words get one.
     """
     means, table = np.zeros(kinds.shape, np.float32), np.tile(_PRIOR * usual, (PAIR_ROWS, 1))
-    _peer_kinds(neighbours.astype(np.int32), made, kinds / np.sqrt(made, dtype=np.float64)[:, None], table, means)
+    votes = kinds / np.sqrt(made, dtype=np.float64)[:, None]
+    _peer_kinds(neighbours.astype(np.int32), made, votes, asked, table, means)
     return means
 
 
 @tight_kernel
-def _peer_kinds(neighbours: I32, made: U8, votes: F64, table: F64, means: F32) -> None:
+def _peer_kinds(neighbours: I32, made: U8, votes: F64, asked: Bools, table: F64, means: F32) -> None:
     def add(word: int, own: I32, sign: int) -> None:
         for neighbour in own:
             for kind in range(table.shape[1]):
@@ -114,7 +107,9 @@ def _peer_kinds(neighbours: I32, made: U8, votes: F64, table: F64, means: F32) -
         at += made[word]
     at = 0
     for word in range(len(made)):
-        own = neighbours[at : at + made[word]]
+        own, at = neighbours[at : at + made[word]], at + made[word]
+        if not asked[word]:
+            continue
         add(word, own, -1)  # a word is no evidence about itself
         for neighbour in own:
             total = 0.0
@@ -125,4 +120,3 @@ def _peer_kinds(neighbours: I32, made: U8, votes: F64, table: F64, means: F32) -
         for kind in range(table.shape[1]):
             means[word, kind] /= len(own)
         add(word, own, 1)
-        at += made[word]

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 # Raise it whenever the same text would get other scores or kinds. tests/ranking/test_version.py fails until you do.
-RANKING_VERSION = 7
+RANKING_VERSION = 8
 DEFAULT_MIN_SCORE = 0.5
 MODEL_FILE = Path(__file__).with_name("model.npz")
 

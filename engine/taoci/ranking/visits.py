@@ -11,14 +11,14 @@ from taoci.ranking.evidence import Evidence
 from taoci.ranking.part import Part
 from taoci.ranking.surroundings import AROUND, NOTES, look_around
 from taoci.runtime.arrays import F32, I32, I64, U8, U16, Array, Bools, Strings
-from taoci.runtime.kernels import kernel
+from taoci.runtime.hashing import MULTIPLIER
+from taoci.runtime.kernels import tight_kernel
 from taoci.runtime.work import Work
 
 MOST_VISITS = 12  # to a string that is not common in a part
 _VISITS_TO_KNOWN = 5  # a word of the dictionary is seldom in doubt
 _USES_PER_VISIT, _MOST_TO_COMMON = 10, 100  # a common string gets more, since an error about it costs more
 _OVERDRAW = 1.2  # occurrences are drawn by chance, so a few more are, to fill most rows
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 Found = tuple[I32, U16, list[bytes], Array]  # strings, their notes, some blocks, and which of those each is in
 Search = Callable[[Callable[[list[Passage]], Found]], Iterable[Found]]
@@ -88,8 +88,8 @@ def visit_text(
         for number, (block, units, start, stop) in enumerate(passages):
             hits = matcher.find(units, start, stop)
             places = (hits.start.astype(np.uint64) << 32 | hits.string.astype(np.uint64)) ^ int.from_bytes(block[:8])
-            mixed = places * _MULTIPLIER
-            drawn = np.flatnonzero((mixed ^ mixed >> 29) * _MULTIPLIER >> 32 <= chance[hits.string])
+            mixed = places * MULTIPLIER
+            drawn = np.flatnonzero((mixed ^ mixed >> 29) * MULTIPLIER >> 32 <= chance[hits.string])
             which, pairs = hits.string[drawn], np.flatnonzero(units & 0xFC00 == 0xD800)
             starts = hits.start[drawn] - np.searchsorted(pairs, hits.start[drawn]) + AROUND
             text = "\n" * AROUND + str(units.data, "utf-16-le", "surrogatepass") + "\n" * AROUND
@@ -107,7 +107,7 @@ def visit_text(
     return lambda some: Visits(kept[some][np.arange(MOST_VISITS) < made[some, None]], made[some]), seen
 
 
-@kernel
+@tight_kernel
 def _deposit(contenders: I32, notes: U16, blocks: I64, kept: U16, made: U8, seen: I32) -> None:
     for n in range(len(contenders)):
         row = contenders[n]
@@ -118,7 +118,7 @@ def _deposit(contenders: I32, notes: U16, blocks: I64, kept: U16, made: U8, seen
             made[row] += 1
 
 
-@kernel
+@tight_kernel
 def _count(values: I32, made: U8, shares: F32) -> None:
     visit = 0
     for n in range(len(made)):
@@ -127,7 +127,7 @@ def _count(values: I32, made: U8, shares: F32) -> None:
             visit += 1
 
 
-@kernel
+@tight_kernel
 def _add_rows(table: F32, rows: I32, made: U8, means: F32) -> None:
     visit = 0
     for n in range(len(made)):
