@@ -16,6 +16,7 @@ from taoci.ranking.visits import places_to_visit
 from taoci.runtime.arrays import F32, F64, I32, I64, U8, Array, Bools
 from taoci.runtime.kernels import tight_kernel
 from taoci.text.choices import KINDS
+from taoci.text.roles import Role, roles
 from taoci.text.spelling import code_points, strings_of
 
 TITLES = (
@@ -29,10 +30,11 @@ OFFICES = (
 )  # fmt: skip
 _TITLED = re.compile(f"(.+?)[总副]?(?:{'|'.join(TITLES + OFFICES)})|.*(?:{'|'.join(OFFICES)})(.+)")
 
-# The penalties and the weight are in logits. docs/quality.md says on which texts they were chosen.
+# The penalties, the bonus and the weight are in logits. docs/quality.md says on which texts they were chosen.
 _FRAGMENT_PENALTY = 1.5
 _INSIDE = (0.65, 0.9)  # between these shares of uses inside listed words, the penalty rises from nothing to all
 _ENOUGH_APART = 25  # uses outside them, at which it has fallen to nothing again
+_LATIN_BONUS = 0.6
 _TITLE_PENALTY = 3.5
 _PEER_WEIGHT = 6.0
 UNUSUAL = (3, 7)  # bits by which a word is commoner here than in general: below these, it keeps its usual kind
@@ -64,6 +66,12 @@ def mark_down_fragments(evidence: Evidence, rows: I64, logits: F32) -> None:
     apart = evidence.grams.occurrences[rows] * (1 - inside)
     penalty = np.interp(inside, _INSIDE, (0, _FRAGMENT_PENALTY)) * np.maximum(1 - apart / _ENOUGH_APART, 0)
     logits[:, WORD] -= penalty * ~evidence.is_known(rows)
+
+
+def mark_up_latin_terms(evidence: Evidence, rows: I64, logits: F32) -> None:
+    """The labels mostly call a Latin name with a noun a phrase, but readers of technical text want many such pairs."""
+    has_letter = (roles()[code_points(evidence.grams.spell(rows))] == Role.LETTER).any(axis=1)
+    logits[:, WORD] += _LATIN_BONUS * has_letter
 
 
 def adopt_kinds_of_peers(part: Part, evidence: Evidence, rows: I64, logits: F32) -> None:
