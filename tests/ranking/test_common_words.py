@@ -37,6 +37,13 @@ def test_the_terms_of_a_form_are_listed_and_its_clauses_are_not():
     assert not found.keys() & {term + state for term, states in terms.items() for state in states}
 
 
+def test_a_common_free_string_is_listed_in_a_language_that_the_dictionary_lacks():
+    chance = random.Random(0)
+    words = ["".join(chr(chance.randrange(0x4E00, 0x5200)) for _ in range(2)) for _ in range(400)]
+    lines = ["".join(chance.sample([*chance.choices(words, k=6), "邝小满"], 6)) + "。" for _ in range(500)]
+    assert "邝小满" in kinds(lines)
+
+
 def test_a_name_that_stands_only_in_credits_is_listed(story):
     found = kinds(f"编曲：骆青帆。{line}" for line in story)
     assert found.get("骆青帆") == "person"

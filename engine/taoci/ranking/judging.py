@@ -16,13 +16,7 @@ from taoci.ranking.features import Guesses, first_features, second_features
 from taoci.ranking.network import KIND, WHOLE, WORD, Model, logistic, softmax
 from taoci.ranking.part import Part, count_part
 from taoci.ranking.ranker import Ranker
-from taoci.ranking.reconciling import (
-    UNUSUAL,
-    adopt_kinds_of_peers,
-    mark_down_fragments,
-    mark_up_latin_terms,
-    prefer_names_to_titles,
-)
+from taoci.ranking.reconciling import UNUSUAL, reconcile
 from taoci.ranking.visits import Search, Sightings, Visits, visit_part, visit_text
 from taoci.runtime.arrays import F32, I64, Allocator, Array, Strings
 from taoci.runtime.slices import slices
@@ -63,10 +57,7 @@ def judge_part(
     guesses = guess(evidence, model, each)
     rows = contenders(evidence, guesses, min(least, CONTENDING))
     logits = _judge_in_part(part, evidence, rows, guesses, model, each)
-    prefer_names_to_titles(evidence, rows, logits)
-    mark_down_fragments(evidence, rows, logits)
-    mark_up_latin_terms(evidence, rows, logits)
-    adopt_kinds_of_peers(part, evidence, rows, logits)
+    reconcile(part, evidence, rows, logits)
     kept = logistic(logits[:, WORD]) >= least
     rows = rows[kept]
     numbers = np.searchsorted(

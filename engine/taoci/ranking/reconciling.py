@@ -30,16 +30,26 @@ OFFICES = (
 )  # fmt: skip
 _TITLED = re.compile(f"(.+?)[总副]?(?:{'|'.join(TITLES + OFFICES)})|.*(?:{'|'.join(OFFICES)})(.+)")
 
-# The penalties, the bonus and the weight are in logits. docs/quality.md says on which texts they were chosen.
+# The penalties, the bonuses and the weight are in logits. docs/quality.md says on which texts they were chosen.
 _FRAGMENT_PENALTY = 1.5
 _INSIDE = (0.65, 0.9)  # between these shares of uses inside listed words, the penalty rises from nothing to all
 _ENOUGH_APART = 25  # uses outside them, at which it has fallen to nothing again
 _LATIN_BONUS = 0.6
+_EVIDENT_BONUS = 1.0
+# Each range takes that bonus from nothing to all: PMI over the most that it could be, the lower entropy, and log2 uses.
+_COHESIVE, _FREE, _COMMON = (0.6, 0.9), (2, 4), (4, 7)
 _TITLE_PENALTY = 3.5
 _PEER_WEIGHT = 6.0
 UNUSUAL = (3, 7)  # bits by which a word is commoner here than in general: below these, it keeps its usual kind
 _LIKELY = 0.15  # a string with a lower score is not taken for a word here
 _PRIOR = 2.0  # imaginary words of the usual kinds beside each neighbour, so that a rare neighbour says little
+
+
+def reconcile(part: Part, evidence: Evidence, rows: I64, logits: F32) -> None:
+    """Adjust the logits of these rows in place."""
+    for rule in (prefer_names_to_titles, mark_down_fragments, mark_up_evident_words, mark_up_latin_terms):
+        rule(evidence, rows, logits)
+    adopt_kinds_of_peers(part, evidence, rows, logits)
 
 
 def prefer_names_to_titles(evidence: Evidence, rows: I64, logits: F32) -> None:
@@ -66,6 +76,15 @@ def mark_down_fragments(evidence: Evidence, rows: I64, logits: F32) -> None:
     apart = evidence.grams.occurrences[rows] * (1 - inside)
     penalty = np.interp(inside, _INSIDE, (0, _FRAGMENT_PENALTY)) * np.maximum(1 - apart / _ENOUGH_APART, 0)
     logits[:, WORD] -= penalty * ~evidence.is_known(rows)
+
+
+def mark_up_evident_words(evidence: Evidence, rows: I64, logits: F32) -> None:
+    """A common string that never comes apart and stands anywhere is a word, however strange the text is."""
+    grams, bits = evidence.grams, evidence.bits[rows]
+    cohesion = grams.pmi[rows] / (np.log2(2 + grams.characters) - bits)
+    figures = (cohesion, _COHESIVE), (grams.entropy[rows].min(axis=1), _FREE), (bits, _COMMON)
+    shares = [np.interp(values, span, (0, 1)) for values, span in figures]
+    logits[:, WORD] += _EVIDENT_BONUS * np.prod(shares, axis=0) * ~evidence.is_known(rows)
 
 
 def mark_up_latin_terms(evidence: Evidence, rows: I64, logits: F32) -> None:
