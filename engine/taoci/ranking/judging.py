@@ -26,7 +26,7 @@ from taoci.text.choices import KINDS
 CONTENDING = 0.04  # the least answer of the first network for which the second sees a string
 _CONTENDING_SPREAD = 0.15  # likewise where the visits must be sought in all the text
 _COMMON = 20  # uses, from which a string contends more easily
-_SURE = 0.8  # the first network's answer from which a word of the dictionary may be plain
+_SURE = 0.8  # a word of the dictionary that the first network gives this much need not go to the second
 _AT_ONCE = 1 << 12
 _UNJUDGED = 0.2  # stands for the first network's answer on single characters and runs of Latin letters
 
@@ -117,9 +117,11 @@ def _judge_in_part(part: Part, evidence: Evidence, rows: I64, guesses: Guesses, 
     logits, rest = np.empty((len(rows), KIND.stop), np.float32), rows[~is_plain]
     if is_plain.any():
         logits[is_plain] = model.first.logits(first_features(evidence, rows[is_plain], model.knowledge))
-    logits[~is_plain] = _judge(
-        evidence, rest, guesses, lambda some: visit_part(part, rest[some], evidence), model, each
-    )
+
+    def visit(some: slice) -> Visits:
+        return visit_part(part, rest[some], evidence)
+
+    logits[~is_plain] = _judge(evidence, rest, guesses, visit, model, each)
     return logits
 
 

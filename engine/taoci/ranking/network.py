@@ -56,7 +56,7 @@ class Knowledge(NamedTuple):
     pair_before: F32
     pair_after: F32
     words: F32  # how a word is used, by its token in `Cut.tokens`
-    # [first and last, tokens or characters, labels]: how model-labelled strings with that at one end were judged
+    # How the model-labelled strings that start or end with each word, or character, were labelled: [2, rows, labels]
     labels_by_word: F32
     labels_by_character: F32
     # Sets of strings, each as the sorted top halves of their hashes, and a table with a row for each string:

@@ -1,7 +1,6 @@
-"""Make the answers about one part's strings agree with one another, since the network judged each alone.
+"""Rules that correct the network's answers about one part's strings, mostly by making them agree with one another.
 
-A new string that hardly occurs outside listed words is a fragment of them. A word probably has the kind of the words
-with the same neighbours in this text.
+Each rule is a function that adjusts the network's logits. docs/ranking.md gives an example of each.
 """
 
 import re
