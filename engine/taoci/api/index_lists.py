@@ -167,7 +167,7 @@ class IndexLists(IndexChanges):
 
         side, exits = side_of(self._published.pinned(), batch_choices(batch)), ExitStack()
         with exits:
-            subset = type(self)(exits.enter_context(self._counted_alone(side)).path, **self._settings)
+            subset = type(self)(self._counted_alone(side, exits).path, **self._settings)
             exits.callback(subset._published.close)
             weakref.finalize(subset, exits.pop_all().close)
         subset._contents_as_subset = _contents(subset._published.snapshot())
@@ -197,16 +197,15 @@ class IndexLists(IndexChanges):
         elif subset := self._unchanged_subset(side):
             yield subset._published
         else:
-            with self._counted_alone(side) as index:
-                yield index._published
+            with ExitStack() as exits:
+                yield self._counted_alone(side, exits)._published
 
     def _unchanged_subset(self, side: Side) -> IndexBase | None:
         subset = self._subsets.get((_contents(side.snapshot), *side.batches))
         return subset if subset and subset._contents_as_subset == _contents(subset._published.snapshot()) else None
 
-    @contextmanager
-    def _counted_alone(self, side: Side) -> Iterator[Self]:
-        with self.temporary(max_len=self.chosen_max_len, **self._settings) as index:
-            snapshot = side.snapshot
-            index.add_texts(batch_text(snapshot.catalog.texts.values(), set(side.batches), snapshot.packs))
-            yield index
+    def _counted_alone(self, side: Side, exits: ExitStack) -> Self:
+        """`exits` deletes it. That must not hold `side`, whose open files Windows would not let `compact` delete."""
+        index = exits.enter_context(self.temporary(max_len=self.chosen_max_len, **self._settings))
+        index.add_texts(batch_text(side.snapshot.catalog.texts.values(), set(side.batches), side.snapshot.packs))
+        return index
