@@ -12,12 +12,12 @@ from taoci.ranking.cuts import TOKEN_BITS
 from taoci.ranking.features import PAIR_ROWS, pair_rows
 from taoci.ranking.network import Knowledge
 from taoci.ranking.part import count_part
-from taoci.runtime.arrays import F32, U8, U32, U64, Array, Bools
+from taoci.runtime.arrays import F32, U8, U32, Array, Bools
 from taoci.runtime.hashing import hashes
 from taoci.text.spelling import code_points
 from training.facts import occurrences
 from training.headwords import Headwords, Sort
-from training.label_tables import LAST_KEY, LabelTables
+from training.label_tables import LAST_KEY, LabelTables, string_hashes, string_keys
 from training.silver import Silver, joined, points, spelled
 from training.string_labels import PHRASE, kind_labels, withheld, word_labels
 
@@ -72,13 +72,9 @@ class Library:
     def headword_table(self, hidden: Set[str]) -> tuple[U32, U8]:
         words = [word for word in self._headwords if word not in hidden]
         words = [word for word, is_withheld in zip(words, withheld(words), strict=True) if not is_withheld]
-        keys, firsts = np.unique((_hashes(words, self._dictionary) >> 32).astype(np.uint32), return_index=True)
+        keys, firsts = np.unique(string_keys(words, self._dictionary), return_index=True)
         sorts = np.array([*(self._headwords[words[number]] for number in firsts.tolist()), 0])
         return np.append(keys, LAST_KEY), (sorts[:, None] >> np.arange(_STORED_SORTS) & 1).astype(np.uint8)
-
-
-def _hashes(words: Sequence[str], dictionary: Dictionary) -> U64:
-    return hashes(dictionary.simplified.take(code_points(np.array(words, str)), mode="clip"))
 
 
 def _labels_in(text: Silver) -> dict[str, str]:
@@ -116,7 +112,8 @@ def _words_in_headwords(headwords: Headwords, dictionary: Dictionary) -> F32:
     def counts(sort: Sort, start: int | None, stop: int | None) -> Array:
         parts = [word[start:stop] for word in headwords if len(word) > 3 and headwords[word] & sort]
         parts = [part for part in parts if part in headwords]
-        return np.bincount((_hashes(parts, dictionary) >> 64 - TOKEN_BITS).astype(np.int64), minlength=1 << TOKEN_BITS)
+        tokens = string_hashes(parts, dictionary) >> 64 - TOKEN_BITS
+        return np.bincount(tokens.astype(np.int64), minlength=1 << TOKEN_BITS)
 
     ends = (counts(sort, -2, None) + counts(sort, -3, None) for sort in (Sort.NOUN, Sort.PLACE, Sort.ORGANIZATION))
     table: F32 = np.log1p(np.column_stack([counts(Sort.NOUN, None, 2), *ends]), dtype=np.float32) / 3
@@ -133,7 +130,7 @@ def _repeated_strings(text: Silver, dictionary: Dictionary) -> tuple[U32, F32]:
         for (word, _), starts in text.words(cuts).items():
             as_word[word] += len(starts)
     shares = np.minimum(np.array([as_word[string] for string in strings]) / (2 * part.uses[rows]), 1)
-    keys = (_hashes(strings, dictionary) >> 32).astype(np.uint32)
+    keys = string_keys(strings, dictionary)
     free = ~withheld(strings)
     return keys[free], shares[free].astype(np.float32)
 

@@ -7,7 +7,7 @@ import numpy as np
 from taoci.lexicon.dictionary import Dictionary
 from taoci.lexicon.traits import TRAITS_RANGE
 from taoci.ranking.cuts import TOKEN_BITS, Lookup, best_cuts
-from taoci.runtime.arrays import F32, U8, U32, Array
+from taoci.runtime.arrays import F32, U8, U32, U64, Array
 from taoci.runtime.hashing import hashes
 from taoci.text.spelling import code_points
 from training.silver import points, spelled
@@ -18,6 +18,16 @@ LAST_KEY = np.uint32(2**32 - 1)  # ends a sorted table, so that a search always 
 _COUNTED = (PHRASE, FRAGMENT, "person", "place", "organization", "noun")
 _MOST_VOTES = 3
 _PRIOR = 2  # made-up strings without a label, so that a rare word says little
+
+
+def string_hashes(strings: Sequence[str], dictionary: Dictionary) -> U64:
+    """Of their Simplified forms, as `Evidence.keys` has them."""
+    return hashes(dictionary.simplified.take(code_points(np.array(strings, str)), mode="clip"))
+
+
+def string_keys(strings: Sequence[str], dictionary: Dictionary) -> U32:
+    """The top halves of those hashes, by which the model's tables of strings are sorted."""
+    return (string_hashes(strings, dictionary) >> 32).astype(np.uint32)
 
 
 class LabelTables:
@@ -33,8 +43,7 @@ class LabelTables:
         self._characters = dictionary.places_of(chars[:, 0]), dictionary.places_of(chars[range(len(rows)), lengths - 1])
         with_spaces = np.array(spelled(spaced(points("\n".join(strings.tolist())))[0]).split("\n"))
         self._spellings = np.r_[np.arange(len(rows)), np.flatnonzero(with_spaces != strings)]
-        spellings = code_points(np.r_[strings, with_spaces[with_spaces != strings]])
-        keys = (hashes(dictionary.simplified.take(spellings, mode="clip")) >> 32).astype(np.uint32)
+        keys = string_keys(np.r_[strings, with_spaces[with_spaces != strings]].tolist(), dictionary)
         self._keys, self._key_of = np.unique(np.append(keys, LAST_KEY), return_inverse=True)
 
     def without(self, texts: Sequence[str]) -> tuple[F32, F32, U32, U8]:

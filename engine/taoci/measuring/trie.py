@@ -1,7 +1,7 @@
 """A trie over a table of strings, kept as a hash table. It finds a string's row, and links a `Grams` table for PMI."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,7 +19,7 @@ _STEP = 1 << 18
 _AHEAD = 24
 u64 = np.uint64
 
-Mapper = Callable[[Callable[[slice], None], Iterable[slice]], Iterable[None]]
+Mapper = Callable[[Callable[[slice], Any], Iterable[slice]], Iterable[Any]]  # `map`, or `Work.map` for threads
 
 
 class Trie(NamedTuple):

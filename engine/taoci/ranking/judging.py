@@ -4,12 +4,13 @@ The first network sifts the candidates, and those that it passes are the *conten
 doubtful one alone. In a part, whose text is at hand, those answers are then reconciled with one another.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from taoci.measuring.grams import Grams
+from taoci.measuring.trie import Mapper
 from taoci.ranking.cleaning import clean
 from taoci.ranking.evidence import Evidence, gather_evidence, share_within
 from taoci.ranking.features import Guesses, first_features, second_features
@@ -29,8 +30,6 @@ _COMMON = 20  # uses, from which a string contends more easily
 _SURE = 0.8  # a word of the dictionary that the first network gives this much need not go to the second
 _AT_ONCE = 1 << 12
 _UNJUDGED = 0.2  # stands for the first network's answer on single characters and runs of Latin letters
-
-Mapper = Callable[[Callable[[slice], Any], Iterable[slice]], Iterable[Any]]
 
 
 class Judgements(NamedTuple):
